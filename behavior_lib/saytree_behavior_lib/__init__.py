@@ -1,0 +1,1 @@
+"""Contracts, world facts, capability protocols and the stock behaviors."""

@@ -1,0 +1,142 @@
+"""The base of every behavior: a py_trees node that runs a generator and keeps its contract."""
+
+from collections.abc import Callable, Generator
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, Literal, TypeVar
+
+from py_trees.behaviour import Behaviour
+from py_trees.common import Status
+
+from saytree_behavior_lib.capabilities import Clock, Failure, Handle, Robot
+from saytree_behavior_lib.contract import Contract, Step
+from saytree_behavior_lib.facts import Facts
+from saytree_behavior_lib.scene import Scene
+from saytree_behavior_lib.world import World
+
+_Value = TypeVar("_Value")
+
+Steps = Generator[Handle[Any] | None, None, _Value]
+"""Work spread over ticks. Yield a handle to resume once it is done, or None to resume on the next tick."""
+
+
+def wait(handle: Handle[_Value]) -> Steps[_Value]:
+    """`yield from wait(command)` gives the command's result, or raises its Failure."""
+    yield handle
+    return handle.result()
+
+
+@dataclass(frozen=True, slots=True)
+class StepEvent:
+    kind: Literal["started", "succeeded", "failed", "halted"]
+    step: Step
+    failure: Failure | None = None
+
+
+@dataclass
+class Context:
+    """All that the behaviors of one robot share. `robot` is None in a dry run."""
+
+    world: World
+    facts: Facts
+    clock: Clock
+    robot: Robot | None = None
+    scene: Scene = field(default_factory=Scene)
+    emit: Callable[[StepEvent], None] = lambda event: None
+    stopping: list[Handle[Any]] = field(default_factory=list)
+
+    def at_rest(self) -> bool:
+        """Whether every canceled command has stopped."""
+        self.stopping = [handle for handle in self.stopping if not handle.done()]
+        return not self.stopping
+
+
+class Behavior(Behaviour):
+    """Subclasses give a `contract` and write `run`. Preconditions, effects, timeouts and cancelling are done here."""
+
+    contract: ClassVar[Contract]
+
+    def __init__(self, step: Step, context: Context) -> None:
+        super().__init__(str(step))
+        self.step = step
+        self.ports = step.ports
+        self.context = context
+        self._work: Steps[None] | None = None
+        self._awaited: Handle[Any] | None = None
+        self._deadline = 0.0
+
+    @property
+    def robot(self) -> Robot:
+        assert self.context.robot is not None, "a dry run uses no behavior's own code"
+        return self.context.robot
+
+    def run(self) -> Steps[None] | None:
+        """Do the work. Returning is success, and raising Failure is failure. Work done in one tick needs no yield.
+
+        This default is the dry run: an action succeeds, and a condition reports what is believed.
+        """
+        if self.step.senses is not None and not self.context.facts.holds(self.step.senses):
+            raise Failure("false", f"{self.step.senses} does not hold")
+        return None
+
+    def watch(self) -> None:
+        """Called on every tick before `run` goes on. Raise Failure to stop the motion under way."""
+
+    def initialise(self) -> None:
+        self.feedback_message = ""
+        self._deadline = self.context.clock.now() + self.step.contract.timeout_s
+        self._work = self._guarded_run()
+
+    def update(self) -> Status:
+        try:
+            if not self._proceed():
+                return Status.RUNNING
+        except Failure as failure:
+            return self._fail(failure)
+        except Exception as error:  # a bug in one behavior must stop the robot, not the process that would stop it
+            return self._fail(Failure("error", f"{type(error).__name__}: {error}", recoverable=False))
+        self.context.facts.apply(self.step.effect)
+        self.context.emit(StepEvent("succeeded", self.step))
+        return Status.SUCCESS
+
+    def terminate(self, new_status: Status) -> None:
+        if self._awaited is not None:
+            self._awaited.cancel()
+            self.context.stopping.append(self._awaited)
+            self._awaited = None
+        # py_trees also calls this on nodes that have already ended.
+        if self._work is not None:
+            self._work.close()
+            self._work = None
+            if new_status is Status.INVALID:
+                self.context.emit(StepEvent("halted", self.step))
+
+    def _guarded_run(self) -> Steps[None]:
+        while not self.context.at_rest():
+            yield None
+        # The verifier proves this of the contracts; the world may still have surprised a sensor since.
+        if not self.context.facts.holds(self.step.requires):
+            raise Failure("precondition", f"it needs {self.step.requires}")
+        self.context.emit(StepEvent("started", self.step))
+        yield from self.run() or ()
+
+    def _proceed(self) -> bool:
+        """Take the work as far as it goes without waiting, and say whether it has ended."""
+        assert self._work is not None
+        if self.context.clock.now() > self._deadline:
+            raise Failure("timeout", f"not done after {self.step.contract.timeout_s:g} s")
+        self.watch()
+        if self._awaited is not None and not self._awaited.done():
+            return False
+        self._awaited = None
+        try:
+            self._awaited = next(self._work)
+        except StopIteration:
+            return True
+        return False
+
+    def _fail(self, failure: Failure) -> Status:
+        if change := self.step.failures.get(failure.cause):
+            self.context.facts.apply(change)
+        self.feedback_message = str(failure)
+        self.context.emit(StepEvent("failed", self.step, failure))
+        return Status.FAILURE

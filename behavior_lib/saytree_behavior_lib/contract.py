@@ -1,0 +1,99 @@
+"""The one declaration of a behavior. Prompt, synthesis, verifier and dry run all derive from it."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Annotated, Literal, Self
+
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+
+from saytree_behavior_lib.documents import BadValue, Many, Schema
+from saytree_behavior_lib.errors import unknown
+from saytree_behavior_lib.formula import Atom, Effect, Formula
+from saytree_behavior_lib.formula_parser import parse_formula
+from saytree_behavior_lib.names import Name, Tag, fold
+
+SLOT = re.compile(r"\{(\w+)\}")
+
+
+def _formula(text: str) -> str:
+    parse_formula(text)
+    return text
+
+
+def _effect(text: str) -> str:
+    Effect.of(parse_formula(text))
+    return text
+
+
+def _call(text: str) -> str:
+    if not isinstance(parse_formula(text), Atom):
+        raise ValueError(f"{text!r} is not one call, such as IsObjectHeld(object)")
+    return text
+
+
+FormulaText = Annotated[str, AfterValidator(_formula)]
+EffectText = Annotated[str, AfterValidator(_effect)]
+CallText = Annotated[str, AfterValidator(_call)]
+
+
+class FactType(Schema):
+    """A kind of fact: the tag of each argument, and what it says in words."""
+
+    args: Many[Tag] = ()
+    means: str = ""
+
+
+class Contract(Schema):
+    """What a behavior is for, what it needs and what it does. Formulas name ports, entities and `_`."""
+
+    type: Annotated[Literal["action", "perception"], BeforeValidator(lambda word: fold(str(word)))] = "action"
+    tag: str = Field(min_length=1)
+    """The sentence that the model reads."""
+    example: str = ""
+    """How people ask for it, with a `{port}` for each thing that they name."""
+    ports: dict[Tag, Tag] = Field(default_factory=dict)
+    requires: FormulaText = "true"
+    effects: EffectText = "true"
+    senses: FormulaText | None = None
+    """Makes it a condition, which succeeds exactly when its sensors find this to hold."""
+    discovers: bool = False
+    """Whether the condition may find true what was believed false; it then applies `effects`."""
+    occupies: Many[Tag] = ()
+    sensed_by: Many[CallText] = ()
+    """The conditions that confirm its effects."""
+    failures: dict[Tag, EffectText] = Field(default_factory=dict)
+    """The causes of failure that change facts, and how. Any other failure changes none."""
+    attempts: int = Field(default=3, ge=1, le=100)
+    timeout_s: float = Field(default=120, gt=0)
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        for slot in SLOT.findall(self.example):
+            if fold(slot) not in self.ports:
+                raise BadValue(unknown("port", slot, self.ports), "example")
+        if reserved := {"name", "id"} & self.ports.keys():
+            raise BadValue(f"{reserved.pop()!r} is reserved in behavior tree XML; rename the port", "ports")
+        if self.senses and self.type != "perception":
+            raise BadValue("only a behavior of type perception can be a condition", "senses")
+        return self
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    """A behavior with an entity in each port, and its contract in terms of those entities."""
+
+    behavior: str
+    args: tuple[str, ...]
+    contract: Contract = field(compare=False, repr=False)
+    requires: Formula = field(compare=False, repr=False)
+    effect: Effect = field(compare=False, repr=False)
+    senses: Formula | None = field(compare=False, repr=False)
+    failures: Mapping[Name, Effect] = field(compare=False, repr=False)
+
+    def __str__(self) -> str:
+        return f"{self.behavior}({', '.join(self.args)})"
+
+    @property
+    def ports(self) -> dict[str, str]:
+        return dict(zip(self.contract.ports, self.args, strict=True))

@@ -1,0 +1,37 @@
+"""Names as people type them: letter case and separators do not tell two names apart."""
+
+import re
+from collections.abc import Iterable
+from typing import Annotated
+
+from pydantic import AfterValidator
+
+
+def fold(name: str) -> str:
+    """The form in which names are compared: `Soup-Can`, `soup can` and `soup_can` are one name."""
+    return re.sub(r"[\s_-]+", "_", name.strip()).casefold()
+
+
+def spoken(name: str) -> str:
+    """A name as words: `soup_can` is "soup can" and `SwitchOn` is "switch on"."""
+    return re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", name).lower()
+
+
+def by_folded_name(names: Iterable[str]) -> dict[str, str]:
+    """Index names for look-up by `fold`, refusing two that it cannot tell apart."""
+    index: dict[str, str] = {}
+    for name in names:
+        if index.setdefault(fold(name), name) != name:
+            raise ValueError(f"{index[fold(name)]!r} and {name!r} differ only in letter case or separators")
+    return index
+
+
+def _identifier(name: str) -> str:
+    joined = re.sub(r"[ -]+", "_", name.strip())
+    if not re.fullmatch(r"[^\W_]\w*", joined):
+        raise ValueError(f"{name!r} is not a name: use letters, digits and underscores")
+    return joined
+
+
+Name = Annotated[str, AfterValidator(_identifier)]
+Tag = Annotated[Name, AfterValidator(fold)]

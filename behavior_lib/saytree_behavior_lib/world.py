@@ -1,0 +1,67 @@
+"""A world: the things that can be named, and the facts that hold at the start."""
+
+from collections import defaultdict
+from pathlib import Path
+from typing import Literal
+
+from pydantic import Field, field_validator
+
+from saytree_behavior_lib.documents import Many, Schema, YamlFile
+from saytree_behavior_lib.errors import InputError, Refusal, unknown
+from saytree_behavior_lib.geometry import Body, Site
+from saytree_behavior_lib.names import Name, Tag, by_folded_name, fold
+
+MAX_ENTITIES = 20_000
+
+
+class Entity(Schema):
+    """A thing or a place. Its tags are the port types that it fits, its kinds and its properties."""
+
+    tags: Many[Tag] = Field(alias="is", min_length=1)
+    aka: Many[str] = ()
+    about: str = ""
+    body: Body | None = None
+    site: Site | None = None
+
+
+class WorldFile(Schema):
+    version: Literal["1"] = "1"
+    entities: dict[Name, Entity] = Field(max_length=MAX_ENTITIES)
+    facts: Many[str] = ()
+
+    @field_validator("entities")
+    @classmethod
+    def _distinct(cls, entities: dict[str, Entity]) -> dict[str, Entity]:
+        by_folded_name(entities)
+        return entities
+
+
+class World:
+    """The entities by name and by tag. `Domain` checks `facts` against a library."""
+
+    def __init__(self, path: Path) -> None:
+        self.file = YamlFile(path)
+        document = self.file.parse(WorldFile)
+        self.entities = document.entities
+        self.facts = document.facts
+        self._names = by_folded_name(self.entities)
+        self._tagged: dict[str, list[str]] = defaultdict(list)
+        for name, entity in self.entities.items():
+            for tag in entity.tags:
+                self._tagged[tag].append(name)
+        if not self.entities:
+            raise InputError("a world needs at least one entity", self.file.where("entities"))
+
+    def tagged(self, tag: str) -> list[str]:
+        return self._tagged.get(tag, [])
+
+    def find(self, word: str) -> str | None:
+        """The entity with this name, in any letter case."""
+        return word if word in self.entities else self._names.get(fold(word))
+
+    def resolve(self, word: str, tag: str, where: str = "") -> str:
+        """The entity that `word` names, which must be a `tag`."""
+        name = self.find(word)
+        if name is None or tag not in self.entities[name].tags:
+            raise Refusal(unknown(tag, word, self.tagged(tag)), where)
+        return name
