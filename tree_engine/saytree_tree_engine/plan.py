@@ -1,0 +1,42 @@
+"""A tree together with its verdict. Nothing else can be run."""
+
+from dataclasses import dataclass
+
+from saytree_behavior_lib.contract import Step
+from saytree_behavior_lib.domain import Domain
+from saytree_behavior_lib.facts import Facts
+from saytree_behavior_lib.formula import Atom, Formula
+from saytree_tree_engine.loader import load_tree
+from saytree_tree_engine.synthesis import Synthesis, synthesize
+from saytree_tree_engine.task import Task
+from saytree_tree_engine.tree import Node
+from saytree_tree_engine.verifier import Verdict, verify
+
+
+@dataclass(frozen=True, slots=True)
+class Plan:
+    xml: bytes
+    root: Node
+    verdict: Verdict
+    goal: Formula | None
+    premises: frozenset[Atom]
+    """The facts for which the verdict holds."""
+    task: Task | None = None
+    """With `synthesis`, present if the tree was synthesized, and so can be planned anew in mid-run."""
+    synthesis: Synthesis | None = None
+
+
+def plan_task(
+    domain: Domain, facts: Facts, task: Task, *, recovery: bool = True, avoid: dict[Step, str] | None = None
+) -> Plan:
+    """Synthesize a tree, then load and verify it like anyone else's."""
+    synthesis = synthesize(domain, facts, task, recovery=recovery, avoid=avoid)
+    xml = synthesis.xml.encode()
+    root = load_tree(xml, domain, "plan")
+    return Plan(xml, root, verify(root, facts, synthesis.goal, task), synthesis.goal, frozenset(facts), task, synthesis)
+
+
+def plan_tree(domain: Domain, facts: Facts, xml: bytes, source: str, goal: Formula | None = None) -> Plan:
+    """Load and verify a tree that a person or a model wrote."""
+    root = load_tree(xml, domain, source)
+    return Plan(xml, root, verify(root, facts, goal), goal, frozenset(facts))
