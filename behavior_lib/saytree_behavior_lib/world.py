@@ -20,6 +20,8 @@ class Entity(Schema):
     tags: Many[Tag] = Field(alias="is", min_length=1)
     aka: Many[str] = ()
     about: str = ""
+    position: str = ""
+    """How people say that something is there, if not "on the …": `in the bin`."""
     body: Body | None = None
     site: Site | None = None
 
