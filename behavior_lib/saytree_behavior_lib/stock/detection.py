@@ -1,5 +1,7 @@
-from saytree_behavior_lib.behavior import Behavior
+from saytree_behavior_lib.behavior import Behavior, Steps
 from saytree_behavior_lib.contract import Contract
+from saytree_behavior_lib.stock.routines.holding import feel_grip
+from saytree_behavior_lib.stock.routines.looking import locate
 
 
 class Detection(Behavior):
@@ -10,4 +12,10 @@ class Detection(Behavior):
         ports={"object": "object"},
         effects="seen(object)",
         occupies=("base", "head"),
+        timeout_s=300,
     )
+
+    def run(self) -> Steps[None]:
+        name, held = self.ports["object"], self.context.scene.held
+        if held is None or held.name != name or not feel_grip(self.context):
+            yield from locate(self.context, name)

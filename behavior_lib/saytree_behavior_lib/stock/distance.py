@@ -1,5 +1,10 @@
-from saytree_behavior_lib.behavior import Behavior
+import math
+
+from saytree_behavior_lib.behavior import Behavior, Steps, wait
+from saytree_behavior_lib.capabilities import Failure
 from saytree_behavior_lib.contract import Contract
+from saytree_behavior_lib.names import spoken
+from saytree_behavior_lib.stock.routines.moving import distance_to, reach_of
 
 
 class Distance(Behavior):
@@ -10,3 +15,15 @@ class Distance(Behavior):
         senses="near(target)",
         failures={"too_far": "not near(target)"},
     )
+
+    def run(self) -> Steps[None]:
+        context, target = self.context, self.ports["target"]
+        if math.isinf(distance_to(context, target)):
+            view = yield from wait(self.robot.detector.detect())
+            context.scene.observe(view, context.clock.now())
+        distance, reach = distance_to(context, target), reach_of(context)
+        if math.isinf(distance):
+            raise Failure("too_far", f"the {spoken(target)} is not in view")
+        self.feedback_message = f"{distance:.2f} m"
+        if distance > reach:
+            raise Failure("too_far", f"the {spoken(target)} is {distance:.2f} m away; the arm reaches {reach:.2f} m")

@@ -1,5 +1,12 @@
-from saytree_behavior_lib.behavior import Behavior
+from saytree_behavior_lib.behavior import Behavior, Steps, wait
+from saytree_behavior_lib.capabilities import Failure, Posture, Reach
 from saytree_behavior_lib.contract import Contract
+from saytree_behavior_lib.names import spoken
+from saytree_behavior_lib.poses import Pose
+from saytree_behavior_lib.stock.routines.grasps import JAW_GAP, choose_grasp, no_grasp
+from saytree_behavior_lib.stock.routines.holding import informed_robot
+from saytree_behavior_lib.stock.routines.looking import locate, look, seen_pose
+from saytree_behavior_lib.stock.routines.moving import MAX_STANCES, drive, stands_at, tuck
 
 
 class Grasp(Behavior):
@@ -11,4 +18,37 @@ class Grasp(Behavior):
         effects="gripped(object) and not home()",
         occupies=("base", "arm", "head"),
         sensed_by=("IsObjectHeld(object)",),
+        timeout_s=300,
     )
+
+    def run(self) -> Steps[None]:
+        context, name = self.context, self.ports["object"]
+        yield from tuck(context, Posture.CHEST)
+        pose, reach = yield from self._line_up(name)
+        standoff, grasp, _ = reach.path
+        robot = informed_robot(context)
+        yield from wait(robot.gripper.open(reach.opening))
+        yield from wait(robot.arm.move_to(standoff))
+        context.scene.touch(name)
+        yield from wait(robot.arm.move_straight(grasp))
+        yield from wait(robot.gripper.close())
+        if not robot.gripper.grip().holding:
+            raise Failure("missed", f"the gripper closed on air, and not on the {spoken(name)}")
+        # Closing has pushed the object against the fixed jaw.
+        pushed = Pose(pose.position - JAW_GAP * grasp.rotation[:, 1], pose.rotation)
+        context.scene.attach(name, pushed, robot.arm.tool_pose())
+
+    def _line_up(self, name: str) -> Steps[tuple[Pose, Reach]]:
+        """Look, and drive, until a grasp is feasible from where the robot last looked."""
+        context = self.context
+        pose = yield from locate(context, name)
+        for _ in range(MAX_STANCES):
+            reach = yield from choose_grasp(context, name, pose)
+            if reach is None:
+                break
+            if stands_at(context, reach.stance):
+                return pose, reach
+            yield from drive(context, reach.stance)
+            yield from look(context, pose.position)
+            pose = seen_pose(context, name) or (yield from locate(context, name))
+        raise no_grasp(context, name, pose)

@@ -1,0 +1,1 @@
+"""What the stock behaviors share, and what a behavior of your own may use too."""

@@ -1,0 +1,111 @@
+"""Looking at a point, and searching for an object."""
+
+from collections.abc import Iterator
+from itertools import zip_longest
+
+import numpy as np
+
+from saytree_behavior_lib.behavior import Context, Steps, wait
+from saytree_behavior_lib.capabilities import Failure, Posture
+from saytree_behavior_lib.floor_plan import floor_plan
+from saytree_behavior_lib.formula import ANY, Atom
+from saytree_behavior_lib.geometry import Surface
+from saytree_behavior_lib.names import spoken
+from saytree_behavior_lib.poses import Array, Pose, Stance
+from saytree_behavior_lib.stock.routines.holding import GRIPPED, HOLDING, informed_robot, robot_of
+from saytree_behavior_lib.stock.routines.moving import HOME, drive
+
+FRESH_S = 30.0
+VIEWING_GAP = 0.55
+"""Metres from the front of the base to a surface that it has come to look at."""
+VIEWING_RANGE = 3.0
+EYE_LEVEL = 0.08
+"""How far above a surface to aim."""
+
+
+def look(context: Context, point: Array) -> Steps[None]:
+    """Turn the head to a point, and bring beliefs and `at` facts up to date with all that is in view."""
+    robot = informed_robot(context)
+    yield from wait(robot.head.look_at(point))
+    view = yield from wait(robot.detector.detect())
+    context.scene.observe(view, context.clock.now())
+    for name in filter(context.scene.objects.__contains__, view.sightings):
+        context.facts.forget(Atom("at", (name, ANY)))
+        if place := seen_place(context, name):
+            context.facts.add(Atom("at", (name, place)))
+    if HOME in context.facts:
+        yield from wait(informed_robot(context).arm.assume(Posture.HOME))
+
+
+def above(surface: Surface) -> Array:
+    return surface.pose.raised(EYE_LEVEL).position
+
+
+def seen_pose(context: Context, name: str, *, within_s: float = np.inf) -> Pose | None:
+    """The object's pose, if the robot has seen it since it last touched it."""
+    belief = context.scene.objects.get(name)
+    if belief is None or belief.seen_at is None or context.clock.now() - belief.seen_at > within_s:
+        return None
+    return belief.pose
+
+
+def seen_place(context: Context, name: str) -> str | None:
+    pose, origin = seen_pose(context, name), context.scene.picked_from.get(name)
+    return floor_plan(context.world).place_of(pose.position, origin.position if origin else None) if pose else None
+
+
+def locate(context: Context, name: str) -> Steps[Pose]:
+    """Look at the object afresh: where it is believed to be, then all round, then from beside each surface."""
+    if name not in floor_plan(context.world).bodies:
+        raise Failure("no_model", f"the world gives no body for {name} to know it by", recoverable=False)
+    started = context.clock.now()
+    for stance, point in _viewpoints(context, name):
+        if stance is not None:
+            if context.facts.holds(GRIPPED) and not context.facts.holds(HOLDING):
+                raise Failure("not_found", f"the {spoken(name)} is not in view; lift what is gripped to drive on")
+            try:
+                yield from drive(context, stance)
+            except Failure as failure:
+                if failure.cause != "blocked":
+                    raise
+        yield from look(context, point)
+        if pose := seen_pose(context, name, within_s=context.clock.now() - started):
+            return pose
+    context.facts.forget(Atom("seen", (name,)))
+    places = ", ".join(map(spoken, floor_plan(context.world).surfaces))
+    message = f"the {spoken(name)} is not to be seen at {places}; put it in plain view at one of them"
+    raise Failure("not_found", message, recoverable=False)
+
+
+def _viewpoints(context: Context, name: str) -> Iterator[tuple[Stance | None, Array]]:
+    """Where to stand, or None to stay, and what to look at; the likeliest first."""
+    robot, plan = robot_of(context), floor_plan(context.world)
+    here, belief = robot.base.stance(), context.scene.objects.get(name)
+
+    def in_view(point: Array) -> bool:
+        return abs(here.bearing_of(point)) < robot.head.field_of_regard and here.distance_to(point) < VIEWING_RANGE
+
+    expected = [fact.args[1] for fact in context.facts.matching(Atom("at", (name, ANY)))]
+    if belief:
+        expected.insert(0, plan.surface_under(belief.pose.position) or "")
+        last_seen = belief.pose.position
+        # It may have fallen off what it stood on.
+        points = [last_seen, last_seen * [1, 1, 0]]
+        if in_view(last_seen):
+            yield from ((None, point) for point in points)
+        elif not expected[0]:
+            yield here._replace(yaw=here.yaw + here.bearing_of(last_seen)), last_seen
+    order = sorted(plan.surfaces, key=lambda top: (top not in expected, here.distance_to(above(plan.surfaces[top]))))
+    surfaces = [plan.surfaces[top] for top in order]
+    yield from ((None, above(surface)) for surface in surfaces if in_view(above(surface)))
+
+    def sides(surface: Surface) -> list[tuple[Stance, Array]]:
+        stances = plan.stances_facing(surface, above(surface), robot.base.footprint, VIEWING_GAP)
+        stances.sort(key=lambda stance: here.distance_to(stance.pose.position))
+        return [(stance, above(surface)) for stance in stances[:2]]
+
+    # Where it is expected, a second side comes before another surface: something taller may hide it.
+    for surface in surfaces[: len(set(expected) & plan.surfaces.keys())]:
+        yield from sides(surface)
+    unexpected = [sides(plan.surfaces[top]) for top in order if top not in expected]
+    yield from (view for views in zip_longest(*unexpected) for view in views if view)

@@ -1,0 +1,103 @@
+"""Moving the arm out of the way, and driving."""
+
+import math
+from contextlib import suppress
+
+from saytree_behavior_lib.behavior import Context, Steps, wait
+from saytree_behavior_lib.capabilities import Failure, Posture
+from saytree_behavior_lib.floor_plan import floor_plan
+from saytree_behavior_lib.formula import ANY, Atom
+from saytree_behavior_lib.poses import Pose, Stance, wrap
+from saytree_behavior_lib.stock.routines.holding import GRIPPED, informed_robot, robot_of
+
+HOME = Atom("home")
+
+STANDOFF = 0.13
+"""Metres from a grasp, back along the jaws, at which they are clear of the object."""
+HEADROOM = 0.1
+"""Metres between a carried object and the top or rim that it leaves or comes down to."""
+SIDESTEP = 0.01
+IN_REACH_OF_JAWS = 0.04
+REACH_SLACK = 0.05
+MAX_STANCES = 4
+"""How often one grasp or placement may look again and move the base."""
+
+
+def backed_off(tool: Pose) -> Pose:
+    """Where the tool goes from a grasp. The step aside keeps the fixed jaw from dragging the object along."""
+    return tool.shifted([0, -SIDESTEP, -STANDOFF])
+
+
+def headroom_over(context: Context, pose: Pose) -> float:
+    """How high an object at rest in this pose is raised."""
+    plan = floor_plan(context.world)
+    surface = plan.surface_under(pose.position)
+    return HEADROOM + (plan.surfaces[surface].rim if surface else 0.0)
+
+
+def tuck(context: Context, posture: Posture) -> Steps[None]:
+    """Bring the arm to a posture from wherever it was left."""
+    if posture is not Posture.HOME:
+        context.facts.forget(HOME)
+    if robot_of(context).arm.posture() is None:
+        yield from (_raise_load(context) if context.facts.holds(GRIPPED) else _withdraw(context))
+    yield from wait(informed_robot(context).arm.assume(posture))
+
+
+def _raise_load(context: Context) -> Steps[None]:
+    held, plan = context.scene.held, floor_plan(context.world)
+    if held is None:
+        return
+    arm = informed_robot(context).arm
+    load = arm.tool_pose() @ held.in_tool
+    height = load.position[2] - plan.bodies[held.name].half_height(load.rotation) - plan.height_under(load.position)
+    if (rise := headroom_over(context, load) - height) > 0.01:
+        yield from wait(arm.move_straight(arm.tool_pose().raised(rise)))
+
+
+def _withdraw(context: Context) -> Steps[None]:
+    robot, bodies = informed_robot(context), floor_plan(context.world).bodies
+    if robot.gripper.grip().holding:  # a grasp was cut short, and its object still rests where it stood
+        yield from wait(robot.gripper.open(robot.gripper.max_opening))
+    tool = robot.arm.tool_pose()
+    gaps = (
+        solid.distance(belief.pose.to_local(tool.position))
+        for name, belief in context.scene.objects.items()
+        for solid in bodies[name].solids
+    )
+    if any(gap < IN_REACH_OF_JAWS for gap in gaps):
+        with suppress(Failure):  # the planned motion that follows may find another way out
+            yield from wait(robot.arm.move_straight(backed_off(tool)))
+
+
+def stands_at(context: Context, stance: Stance) -> bool:
+    here = robot_of(context).base.stance()
+    return bool(math.dist(here[:2], stance[:2]) < 0.01 and abs(wrap(here.yaw - stance.yaw)) < 0.01)
+
+
+def drive(context: Context, stance: Stance) -> Steps[None]:
+    """Drive with the arm tucked in, and forget being near whatever is left behind."""
+    if stands_at(context, stance):
+        return
+    yield from tuck(context, robot_of(context).arm.posture() or Posture.CHEST)
+    try:
+        yield from wait(informed_robot(context).base.go_to(stance))
+    finally:
+        for fact in context.facts.matching(Atom("near", (ANY,))):
+            if distance_to(context, fact.args[0]) > reach_of(context):
+                context.facts.forget(fact)
+
+
+def reach_of(context: Context) -> float:
+    """Metres along the floor from the middle of the base."""
+    return max(math.hypot(tool.x, tool.y) for tool in robot_of(context).arm.workspace) + REACH_SLACK
+
+
+def distance_to(context: Context, target: str) -> float:
+    """From the middle of the base to an object, or to the edge of a surface; infinite if its position is unknown."""
+    here, scene = robot_of(context).base.stance(), context.scene
+    if surface := floor_plan(context.world).surfaces.get(target):
+        return here.distance_to(surface.nearest_point(here.pose.position))
+    if scene.held and scene.held.name == target:
+        return 0.0
+    return here.distance_to(scene.objects[target].pose.position) if target in scene.objects else math.inf
