@@ -1,0 +1,71 @@
+"""Commands as generators, which the simulator's clock takes one tick further at a time."""
+
+from collections import deque
+from collections.abc import Generator
+from typing import Any, Generic, TypeVar
+
+from saytree_behavior_lib.capabilities import Failure
+
+_Value = TypeVar("_Value")
+
+Work = Generator[None, None, _Value]
+"""Yields once for each tick that it needs. To be canceled is to have `Canceled` raised at a yield."""
+
+
+class Canceled(Failure):
+    """Work may catch this to bring its motion to rest, and must then raise it again."""
+
+    def __init__(self) -> None:
+        super().__init__("canceled", "the command was canceled")
+
+
+class Command(Generic[_Value]):
+    """The handle of some work."""
+
+    def __init__(self, work: Work[_Value]) -> None:
+        self._work = work
+        self._outcome: tuple[_Value] | Failure | None = None
+        self._cancel_asked = False
+        self._cancel_sent = False
+
+    def done(self) -> bool:
+        return self._outcome is not None
+
+    def result(self) -> _Value:
+        assert self._outcome is not None, "the command has not ended"
+        if isinstance(self._outcome, Failure):
+            raise self._outcome
+        return self._outcome[0]
+
+    def cancel(self) -> None:
+        self._cancel_asked = True
+
+    def proceed(self) -> None:
+        try:
+            if self._cancel_asked and not self._cancel_sent:
+                self._cancel_sent = True
+                self._work.throw(Canceled())
+            else:
+                next(self._work)
+        except StopIteration as end:
+            self._outcome = (end.value,)
+        except Failure as failure:
+            self._outcome = failure
+
+
+class Queue:
+    """Runs commands one after another, so that a new motion waits until the old one has stopped."""
+
+    def __init__(self) -> None:
+        self._commands: deque[Command[Any]] = deque()
+
+    def submit(self, work: Work[_Value]) -> Command[_Value]:
+        command = Command(work)
+        self._commands.append(command)
+        return command
+
+    def proceed(self) -> None:
+        if self._commands:
+            self._commands[0].proceed()
+            if self._commands[0].done():
+                self._commands.popleft()

@@ -1,0 +1,64 @@
+"""The head, and the detector behind its camera."""
+
+import numpy as np
+
+from saytree_behavior_lib.capabilities import Handle, View
+from saytree_behavior_lib.floor_plan import FloorPlan
+from saytree_behavior_lib.poses import Array, Stance
+from saytree_perception.detector import detect
+from saytree_simulation.camera import Camera
+from saytree_simulation.centauro import BASE, CAMERA, HEAD, MAX_TILT, MAX_TORSO_YAW, TORSO, TORSO_AHEAD
+from saytree_simulation.collision_model import WIDE_BERTH
+from saytree_simulation.commands import Queue, Work
+from saytree_simulation.motion import Motion
+from saytree_simulation.trajectory import Limits, follow
+
+LIMITS = Limits(speed=np.array([1.2, 2.0]), acceleration=np.array([5.0, 10.0]))
+PAN_STEP = 0.04
+
+
+class TorsoHead:
+    """Tilts the camera, and pans it by turning the torso, which it does only while the arm is tucked in."""
+
+    field_of_regard = MAX_TORSO_YAW + 0.5
+
+    def __init__(self, motion: Motion) -> None:
+        self._motion = motion
+
+    def look_at(self, point: Array) -> Handle[None]:
+        return self._motion.queue.submit(self._look_at(point))
+
+    def _look_at(self, point: Array) -> Work[None]:
+        motion = self._motion
+        start = motion.servos.targets[HEAD]
+        pan = self._free_pan(point) if motion.posture() else start[0]
+        eye = motion.model.site_pose(CAMERA, motion.configuration([TORSO], np.array([pan]))).position
+        tilt = np.arctan2(point[2] - eye[2], np.linalg.norm((point - eye)[:2]))
+        yield from follow(motion.servos, HEAD, np.array([start, [pan, np.clip(tilt, -MAX_TILT, MAX_TILT)]]), LIMITS)
+
+    def _free_pan(self, point: Array) -> float:
+        """The torso's yaw nearest to the point's bearing that it can turn to without the arms meeting anything."""
+        x, y, _ = Stance(*self._motion.servos.angles[BASE]).pose.to_local(point)
+        wanted = np.clip(np.arctan2(y, x - TORSO_AHEAD), -MAX_TORSO_YAW + 0.01, MAX_TORSO_YAW - 0.01)
+        pan = self._motion.servos.targets[[TORSO]]
+        is_free = self._motion.keeps_clear([TORSO], WIDE_BERTH, pan)
+        for further in np.linspace(pan, [wanted], int(abs(wanted - pan[0]) / PAN_STEP) + 2):
+            if not is_free(further):
+                break
+            pan = further
+        return float(pan[0])
+
+
+class CameraDetector:
+    def __init__(self, camera: Camera, plan: FloorPlan) -> None:
+        self.queue = Queue()
+        self._camera = camera
+        self._plan = plan
+
+    def detect(self) -> Handle[View]:
+        return self.queue.submit(self._detect())
+
+    def _detect(self) -> Work[View]:
+        frame = self._camera.capture()
+        yield  # the result comes a tick after the frame, as it would on a robot
+        return detect(frame, self._plan)

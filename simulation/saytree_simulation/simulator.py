@@ -1,0 +1,63 @@
+"""A CENTAURO in a world, behind the capability protocols."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from saytree_behavior_lib.capabilities import Clock, Robot
+from saytree_behavior_lib.facts import Facts
+from saytree_behavior_lib.floor_plan import floor_plan
+from saytree_behavior_lib.world import World
+from saytree_simulation.arm import RightArm
+from saytree_simulation.base import PlanarBase
+from saytree_simulation.camera import Camera
+from saytree_simulation.collision_model import CollisionModel
+from saytree_simulation.faults import FAULTS, Faults
+from saytree_simulation.gripper import Claw
+from saytree_simulation.head import CameraDetector, TorsoHead
+from saytree_simulation.motion import Motion
+from saytree_simulation.physics import TICK, Physics
+from saytree_simulation.staging import stage
+from saytree_simulation.truth import Referee
+
+__all__ = ["FAULTS", "Simulator"]
+
+
+class Simulator:
+    """Starts as `facts` say, with the rest drawn from `seed`. Time passes only in `clock.advance()`."""
+
+    def __init__(self, world: World, facts: Facts, *, seed: int = 0, faults: Sequence[str] = ()) -> None:
+        plan = floor_plan(world)
+        staging, planning, sensing = np.random.default_rng(seed % 2**64).spawn(3)
+        self.physics = Physics(plan, stage(world, facts, staging))
+        self._referee = Referee(self.physics, plan)
+        self._faults = Faults(faults, self.physics.servos, self._referee)
+
+        motion = Motion(self.physics.servos, CollisionModel(plan), planning)
+        claw, detector = Claw(self.physics.servos), CameraDetector(Camera(self.physics, sensing), plan)
+        self._queues = (motion.queue, claw.queue, detector.queue)
+        self._ticks = 0
+        self.clock: Clock = self
+        self.robot = Robot(
+            base=PlanarBase(motion, plan),
+            arm=RightArm(motion, self._faults),
+            gripper=claw,
+            head=TorsoHead(motion),
+            detector=detector,
+            planning_scene=motion.model,
+        )
+
+    def now(self) -> float:
+        return self._ticks * TICK
+
+    def advance(self) -> None:
+        for queue in self._queues:
+            queue.proceed()
+        self.physics.step(self._referee.note_contacts)
+        self._ticks += 1
+        self._referee.judge()
+        self._faults.after_tick()
+
+    def truth(self) -> dict[str, object]:
+        """What is really so. Nothing that plans, senses or acts may call this."""
+        return self._referee.report() | {"faults": list(self._faults.struck)}

@@ -1,0 +1,60 @@
+"""Following a path within the joints' limits, and stopping on it when canceled."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import toppra
+
+from saytree_behavior_lib.capabilities import Failure
+from saytree_behavior_lib.poses import Array
+from saytree_simulation.commands import Canceled, Work
+from saytree_simulation.physics import TICK, Servos
+
+SETTLING_TICKS = 2
+
+
+@dataclass(frozen=True, slots=True)
+class Limits:
+    """For each column of a path. A plan uses half the acceleration, which leaves the other half for a stop."""
+
+    speed: Array
+    acceleration: Array
+
+
+def follow(servos: Servos, joints: list[int], path: Array, limits: Limits) -> Work[None]:
+    """Move the joints along the first columns of `path`. Further columns only bound the pace."""
+    if np.ptp(path, axis=0).max() < 1e-3:
+        return
+    trajectory = _time(path, limits)
+    time, pace = 0.0, 1.0
+    canceled = None
+    while time < trajectory.duration and pace > 0:
+        if canceled:
+            speeds = np.maximum(np.abs(trajectory(time, 1)), 1e-9)
+            pace = max(0.0, pace - TICK * (limits.acceleration / 2 / speeds).min())
+        time = min(time + pace * TICK, trajectory.duration)
+        servos.targets[joints] = trajectory(time)[: len(joints)]
+        try:
+            yield
+        except Canceled as cancel:
+            canceled = cancel
+    for _ in range(SETTLING_TICKS):
+        try:
+            yield
+        except Canceled as cancel:
+            canceled = cancel
+    if canceled:
+        raise canceled
+
+
+def _time(path: Array, limits: Limits) -> toppra.interpolator.AbstractGeometricPath:
+    constraints = [
+        toppra.constraint.JointVelocityConstraint(limits.speed),
+        toppra.constraint.JointAccelerationConstraint(limits.acceleration / 2),
+    ]
+    spline = toppra.SplineInterpolator(np.linspace(0, 1, len(path)), path)
+    grid = np.linspace(0, 1, max(30, 2 * len(path)))
+    trajectory = toppra.algorithm.TOPPRA(constraints, spline, gridpoints=grid).compute_trajectory()
+    if trajectory is None:
+        raise Failure("no_path", "the path cannot be followed within the joints' limits")
+    return trajectory

@@ -1,0 +1,101 @@
+"""What really happens, read from the physics. Only results and faults may use it."""
+
+import numpy as np
+
+from saytree_behavior_lib.floor_plan import FloorPlan
+from saytree_behavior_lib.poses import Array
+from saytree_simulation import dagana
+from saytree_simulation.models import site_pose
+from saytree_simulation.physics import Physics
+
+MAX_SET_DOWN = 0.02
+"""An object let go further above its surface than this many metres was dropped."""
+MOUTH = 0.1
+"""An object whose middle is within this many metres of the fixed jaw, on its inner side, is between the jaws."""
+
+_JAWS = {dagana.FIXED_JAW, dagana.MOVING_JAW}
+_Pair = tuple[int, int]
+
+
+class Referee:
+    """Follows the contacts, to tell what is held, where things were set down, and what collided."""
+
+    def __init__(self, physics: Physics, plan: FloorPlan) -> None:
+        self.held: str | None = None
+        self.collisions: list[tuple[str, str]] = []
+        self._physics = physics
+        self._plan = plan
+        model = physics.model
+        self._owners = [model.body(body).name for body in model.geom_bodyid]
+        self._on_robot = model.body_rootid[model.geom_bodyid] == model.body("pelvis").id
+        self._tops = {int(model.body(f"surface/{name}").geomadr[0]) for name in plan.surfaces}
+        self._contacts: list[_Pair] = []
+        self._during_tick: set[_Pair] = set()
+        self._colliding: set[tuple[str, str]] = set()
+        self._rested_at = {name: physics.pose_of(name).position for name in plan.bodies}
+        self._picked_from: dict[str, Array] = {}
+
+    def note_contacts(self) -> None:
+        """Call after every step of the physics."""
+        self._contacts = list(map(tuple, self._physics.data.contact.geom.tolist()))
+        self._during_tick.update(self._contacts)
+
+    def judge(self) -> None:
+        """Call after every tick."""
+        before = self.held
+        self.held = next((name for name in self._plan.bodies if self._touching(name) >= _JAWS), None)
+        if before and before != self.held:
+            if self.height_above_support(before) > MAX_SET_DOWN:
+                self._picked_from.pop(before, None)
+        if self.held and self.lifted():
+            self._picked_from[self.held] = self._rested_at[self.held]
+        for name in self._plan.bodies:
+            if name != self.held and self.height_above_support(name) < 0.001:
+                self._rested_at[name] = self._physics.pose_of(name).position
+        colliding = {(self._owners[a], self._owners[b]) for a, b in self._during_tick if self._is_collision(a, b)}
+        self.collisions += sorted(colliding - self._colliding)
+        self._colliding, self._during_tick = colliding, set()
+
+    def lifted(self) -> bool:
+        """Whether the claw alone carries an object."""
+        return self.held is not None and all(owner in {*_JAWS, "claw"} for owner in self._touching(self.held))
+
+    def height_above_support(self, name: str) -> float:
+        pose = self._physics.pose_of(name)
+        bottom = pose.position[2] - self._plan.bodies[name].half_height(pose.rotation)
+        return float(bottom - self._plan.height_under(pose.position))
+
+    def report(self) -> dict[str, object]:
+        places = {
+            name: self._plan.place_of(self._physics.pose_of(name).position, self._picked_from.get(name)) or "floor"
+            for name in self._plan.bodies
+            if name != self.held
+        }
+        return {
+            "held": self.held,
+            "lifted": self.lifted(),
+            "at": places,
+            "toppled": [name for name in places if self._physics.pose_of(name).rotation[2, 2] < 0.9],
+            "collisions": len(self.collisions),
+            "collided": [list(pair) for pair in self.collisions],
+            "strokes": {},
+        }
+
+    def _touching(self, name: str) -> set[str]:
+        owners, body = self._owners, f"object/{name}"
+        return {owners[a if owners[b] == body else b] for a, b in self._contacts if body in (owners[a], owners[b])}
+
+    def _is_collision(self, *geoms: int) -> bool:
+        """Any contact of the robot or its load, except jaws on what is between them and the load on a top."""
+        for geom, other in (geoms, geoms[::-1]):
+            if self._owners[geom] in _JAWS and self._between_jaws(self._owners[other]):
+                return False
+            if self._owners[geom] == f"object/{self.held}":
+                return other not in self._tops and self._owners[other] not in _JAWS
+        return bool(self._on_robot[list(geoms)].any())
+
+    def _between_jaws(self, body: str) -> bool:
+        if not body.startswith("object/"):
+            return False
+        local = site_pose(self._physics.data, dagana.TOOL).to_local(self._physics.data.body(body).xpos)
+        return bool(0 < local[1] < MOUTH and np.abs(local[[0, 2]]).max() < 2 * MOUTH)
