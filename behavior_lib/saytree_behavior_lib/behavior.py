@@ -46,7 +46,7 @@ class Context:
 
     def at_rest(self) -> bool:
         """Whether every canceled command has stopped."""
-        self.stopping = [handle for handle in self.stopping if not handle.done()]
+        self.stopping[:] = [handle for handle in self.stopping if not handle.done()]
         return not self.stopping
 
 

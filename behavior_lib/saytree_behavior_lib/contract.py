@@ -50,8 +50,8 @@ class Contract(Schema):
     type: Annotated[Literal["action", "perception"], BeforeValidator(lambda word: fold(str(word)))] = "action"
     tag: str = Field(min_length=1)
     """The sentence that the model reads."""
-    example: str = ""
-    """How people ask for it, with a `{port}` for each thing that they name."""
+    example: Many[str] = ()
+    """How people ask for it, with a `{port}` for each thing that they name. The robot itself says the first."""
     ports: dict[Tag, Tag] = Field(default_factory=dict)
     requires: FormulaText = "true"
     effects: EffectText = "true"
@@ -69,7 +69,7 @@ class Contract(Schema):
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
-        for slot in SLOT.findall(self.example):
+        for slot in SLOT.findall(" ".join(self.example)):
             if fold(slot) not in self.ports:
                 raise BadValue(unknown("port", slot, self.ports), "example")
         if reserved := {"name", "id"} & self.ports.keys():

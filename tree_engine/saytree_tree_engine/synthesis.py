@@ -1,7 +1,7 @@
 """A task to BehaviorTree.CPP v4 XML, from the behaviors' contracts alone."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass
 
 from lxml import etree
 
@@ -51,8 +51,6 @@ class Synthesis:
     xml: str
     goal: Formula
     """What SUCCESS must imply."""
-    steps: tuple[Step, ...]
-    """What the robot will do if the world is as believed and nothing fails."""
     checkpoints: Mapping[str, Checkpoint]
 
 
@@ -61,12 +59,11 @@ def synthesize(
 ) -> Synthesis:
     """Write the tree, or raise NoPlan with the reason. `avoid` holds steps not to use, each with why."""
     writer = _Writer(domain, task, recovery, avoid or {})
-    path = _Path(Facts(facts))
-    body = writer.write(task.stages, path)
+    body = writer.write(task.stages, _Path(Facts(facts)))
     root = etree.Element("root", BTCPP_format="4", main_tree_to_execute="Mission")
     etree.SubElement(root, "BehaviorTree", ID="Mission").append(body)
     xml = etree.tostring(root, pretty_print=True, encoding="unicode")
-    return Synthesis(xml, any_of(writer.endings), tuple(path.steps), writer.checkpoints)
+    return Synthesis(xml, any_of(writer.endings), writer.checkpoints)
 
 
 @dataclass
@@ -75,7 +72,6 @@ class _Path:
 
     facts: Facts
     standing: tuple[Formula, ...] = ()
-    steps: list[Step] = field(default_factory=list)
 
 
 @dataclass(frozen=True, slots=True)
@@ -110,7 +106,6 @@ class _Writer:
         legs = self._legs(stage.goal, path) if isinstance(stage, Achieve) else [self._performance(stage.step, path)]
         earlier = tuple(filter(path.facts.holds, path.standing))
         path.standing = tuple(dict.fromkeys(earlier + (conjuncts(stage.goal) if isinstance(stage, Achieve) else ())))
-        path.steps += [move.step for leg in legs for move in leg.moves]
         protected = Facts(part for part in earlier if isinstance(part, Atom) and part.is_ground)
         children = [self._subtree(leg, protected) for leg in legs if leg.moves]
         if isinstance(stage, Achieve) and len(remaining) > 1 and (len(legs) > 1 or not children):
@@ -167,25 +162,25 @@ class _Writer:
         if len(self.endings) >= MAX_BRANCHES:
             raise InputError(f"the conditions make more than {MAX_BRANCHES} ways through the task, which is the limit")
         name = self._checkpoint(f"If {choice.condition}", path.standing, (choice, *rest))
-        before = replace(path, facts=Facts(path.facts))
-        ways = []
-        for condition, stages in ((choice.condition, choice.then), (negate(choice.condition), choice.otherwise)):
-            label = self._checkpoint(f"When {condition}", before.standing, stages + rest)
-            if before.facts.holds(condition):
-                way = self.write(stages + rest, path)
-            else:
-                way = self._unexpected_way(condition, stages + rest, before)
-            ways.append(node(Kind.SEQUENCE, [way], name=label))
+        ways = [
+            self._way(choice.condition, choice.then + rest, path),
+            self._way(negate(choice.condition), choice.otherwise + rest, path),
+        ]
         return node(Kind.IF_THEN_ELSE, [sensed(self._domain, choice.condition), *ways], name=name)
 
-    def _unexpected_way(self, condition: Formula, stages: tuple[Stage, ...], before: _Path) -> Element:
+    def _way(self, condition: Formula, stages: tuple[Stage, ...], before: _Path) -> Element:
+        name = self._checkpoint(f"When {condition}", before.standing, stages)
         facts = Facts(before.facts)
-        facts.apply(Effect.of(all_of(_suppose(condition))))
+        if not (expected := facts.holds(condition)):
+            facts.apply(Effect.of(all_of(_suppose(condition))))
         try:
-            return self.write(stages, _Path(facts, before.standing))
+            way = self.write(stages, _Path(facts, before.standing))
         except NoPlan:
+            if expected:
+                raise
             # Should the sensors lead here after all, the run replans from what they found.
-            return holds(FALSE)
+            way = holds(FALSE)
+        return node(Kind.SEQUENCE, [way], name=name)
 
     def _checkpoint(self, title: str, standing: Sequence[Formula], stages: tuple[Stage, ...]) -> str:
         name = f"{len(self.checkpoints) + 1}. {title}"

@@ -13,7 +13,7 @@ from saytree_behavior_lib.stock.routines.stances import facing
 class Approach(Behavior):
     contract = Contract(
         tag="drive to within reach of an object or a place",
-        example="go to the {target}",
+        example=("go to the {target}", "move to the {target}"),
         ports={"target": "target"},
         requires="not gripped(_) or holding(_)",
         effects="not near(_) and near(target)",

@@ -8,7 +8,7 @@ class Detection(Behavior):
     contract = Contract(
         type="perception",
         tag="look for an object and estimate its 6D pose",
-        example="find the {object}",
+        example=("find the {object}", "look for the {object}", "where is the {object}"),
         ports={"object": "object"},
         effects="seen(object)",
         occupies=("base", "head"),

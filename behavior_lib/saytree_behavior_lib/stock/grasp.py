@@ -14,7 +14,7 @@ class Grasp(Behavior):
         tag="close the gripper on an object, without lifting it",
         example="grasp the {object}",
         ports={"object": "object"},
-        requires="seen(object) and near(object) and not gripped(_)",
+        requires="not gripped(_) and seen(object) and near(object)",
         effects="gripped(object) and not home()",
         occupies=("base", "arm", "head"),
         sensed_by=("IsObjectHeld(object)",),

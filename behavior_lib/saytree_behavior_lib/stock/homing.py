@@ -8,7 +8,7 @@ from saytree_behavior_lib.stock.routines.moving import tuck
 class Homing(Behavior):
     contract = Contract(
         tag="bring all joints to the home pose",
-        example="go home",
+        example=("go home", "reset the posture"),
         requires="not gripped(_) or holding(_)",
         effects="home()",
         occupies=("arm", "head"),

@@ -16,7 +16,12 @@ WELL_IN_VIEW = 0.15
 class Place(Behavior):
     contract = Contract(
         tag="set the held object down at a place and let go",
-        example="put the {object} on the {place}",
+        example=(
+            "put the {object} on the {place}",
+            "move the {object} to the {place}",
+            "bring the {object} to the {place}",
+            "take the {object} to the {place}",
+        ),
         ports={"object": "object", "place": "place"},
         requires="holding(object) and (near(place) or not target(place))",
         effects="not at(object, _) and at(object, place) and not (gripped(object) or holding(object) or home())",

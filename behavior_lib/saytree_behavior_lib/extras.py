@@ -1,0 +1,23 @@
+"""The optional parts of an installation, and how to add one that is missing."""
+
+from importlib.util import find_spec
+
+from saytree_behavior_lib.errors import InputError
+
+EXTRAS = {
+    "sim": ("mujoco", "mink", "ompl", "toppra", "skimage"),
+    "local": ("xllamacpp", "gguf", "huggingface_hub", "safetensors", "ml_dtypes", "filelock"),
+}
+
+
+def missing_modules(extra: str) -> list[str]:
+    return [module for module in EXTRAS[extra] if find_spec(module) is None]
+
+
+def install_command(extra: str) -> str:
+    return f'pip install "saytree[{extra}]"'
+
+
+def require_extra(extra: str, purpose: str) -> None:
+    if missing := missing_modules(extra):
+        raise InputError(f"{purpose} needs {', '.join(missing)}. Install with: {install_command(extra)}")

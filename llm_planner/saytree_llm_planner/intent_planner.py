@@ -1,0 +1,89 @@
+"""The default planner: the model says what, and the contracts work out how."""
+
+from saytree_behavior_lib.domain import Domain
+from saytree_behavior_lib.errors import Question
+from saytree_behavior_lib.facts import Facts
+from saytree_behavior_lib.formula import ANY, literals
+from saytree_llm_planner import judge
+from saytree_llm_planner import words as english
+from saytree_llm_planner.audit import Audit
+from saytree_llm_planner.commands import commands_of
+from saytree_llm_planner.intent import Conditional, Intent, intent_grammar, parse_intent
+from saytree_llm_planner.intent_prompt import intent_prompt
+from saytree_llm_planner.interpreter import Interpreter
+from saytree_llm_planner.lexicon import Lexicon
+from saytree_llm_planner.model import Model
+from saytree_llm_planner.referents import Referents
+from saytree_llm_planner.words import tokens, without_recovery_remarks
+from saytree_tree_engine.plan import Plan, plan_task
+from saytree_tree_engine.task import Task
+
+_INTENT_TOKENS = 48
+_TOKENS_PER_WORD = 3
+# An "if" that is only good manners, or that opens a question, is no condition.
+_NO_CONDITION_AFTER = {"you can", "you could", "you would", "you please", "you do", "possible", "not"}
+_NO_CONDITION_BEFORE = {"check", "see", "wonder", "wondering", "great", "nice", "mind"}
+
+
+class IntentPlanner:
+    def __init__(self, model: Model, domain: Domain, *, recovery: bool = True) -> None:
+        self._model = model
+        self._domain = domain
+        self._recovery = recovery
+        self._commands = commands_of(domain)
+        if not self._commands:
+            raise Question("this library has only conditions, so there is nothing to ask for")
+        self._lexicon = Lexicon(domain.world)
+        self._judge = judge.Judge(model)
+        self._prompt = intent_prompt(domain, self._commands)
+        self._grammar = intent_grammar(
+            {verb: len(command.ports) for verb, command in self._commands.items()},
+            {name: len(kind.args) for name, kind in domain.library.facts.items()},
+        )
+        model.prepare(judge.PROMPT)
+        model.prepare(self._prompt)
+
+    def plan(self, instruction: str, facts: Facts) -> Plan:
+        return plan_task(self._domain, facts, self.task(instruction, facts), recovery=self._recovery)
+
+    def task(self, instruction: str, facts: Facts) -> Task:
+        """What the instruction asks for. Raises a Refusal or a Question rather than guess."""
+        instruction = without_recovery_remarks(instruction)
+        words = tokens(instruction)
+        max_tokens = _INTENT_TOKENS + _TOKENS_PER_WORD * len(words)
+        reply = self._model.complete(self._prompt, instruction, max_tokens=max_tokens, grammar=self._grammar)
+        intent = parse_intent(reply)
+
+        expected = Facts(facts)
+        referents = Referents(self._lexicon, self._judge, instruction, expected, self._in_hand(facts))
+        ordered = bool(english.ORDER & set(words))
+        interpreter = Interpreter(self._domain, self._commands, referents, expected, ordered=ordered)
+        task = interpreter.task(intent)
+        audit = Audit(self._commands, self._lexicon, self._judge, referents.mentions, facts)
+        audit.check(instruction, interpreter.readings)
+        if not task.stages:
+            raise Question("I heard nothing to do in that. What would you like?")
+        _check_condition_kept(words, intent)
+        return task
+
+    def _in_hand(self, facts: Facts) -> list[str]:
+        """What occupies the robot: the subject of a fact that some behavior needs to be true of nothing."""
+        occupying = dict.fromkeys(
+            literal.atom
+            for command in self._commands.values()
+            for literal in literals(command.template.requires)
+            if not literal.positive and literal.atom.args == (ANY,)
+        )
+        return list(dict.fromkeys(fact.args[0] for pattern in occupying for fact in facts.matching(pattern)))
+
+
+def _check_condition_kept(words: list[str], intent: Intent) -> None:
+    conditions = [
+        at
+        for at, word in enumerate(words)
+        if word in english.CONDITION
+        and not {" ".join(words[at + 1 : at + 1 + length]) for length in (1, 2)} & _NO_CONDITION_AFTER
+        and not set(words[at - 1 : at]) & _NO_CONDITION_BEFORE
+    ]
+    if conditions and not any(isinstance(line, Conditional) for line in intent):
+        raise Question(f"I did not understand the condition in {' '.join(words[conditions[0] :])!r}. What should I do?")

@@ -1,0 +1,1 @@
+"""The embedded model: fetched once, converted once, and served on loopback."""

@@ -1,0 +1,66 @@
+"""Getting a model into the cache. A file appears there only once it is whole."""
+
+import json
+import shutil
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock
+from huggingface_hub import hf_hub_download, snapshot_download
+from huggingface_hub.errors import HFValidationError
+from huggingface_hub.utils import validate_repo_id  # type: ignore[attr-defined]
+from tqdm.auto import tqdm
+
+from saytree_behavior_lib.errors import InputError, SaytreeError
+from saytree_llm_planner.local.convert import architecture_of, convert
+from saytree_llm_planner.local.paths import model_file
+from saytree_llm_planner.model import ModelError, Progress
+
+_WEIGHTS_AND_TOKENIZER = ["model*.safetensors", "tokenizer*.json", "chat_template.jinja"]
+
+
+def fetch_model(repo: str, progress: Progress) -> None:
+    """Download and convert a Hugging Face repository. An interrupted run keeps the files that it had finished."""
+    try:
+        validate_repo_id(repo)
+    except HFValidationError as error:
+        raise InputError(f"{repo!r} is neither a .gguf file nor a Hugging Face repository") from error
+    target = model_file(repo)
+    staging = target.with_suffix(".partial")
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        progress(f"Fetching {repo}", None)
+        with FileLock(target.with_suffix(".lock")):
+            if not target.exists():
+                _download(repo, staging, ["config.json"], progress)
+                architecture_of(json.loads((staging / "config.json").read_bytes()))
+                _download(repo, staging, _WEIGHTS_AND_TOKENIZER, progress)
+                convert(staging, staging / "model.gguf", lambda share: progress(f"Converting {repo}", share))
+                (staging / "model.gguf").replace(target)
+            shutil.rmtree(staging, ignore_errors=True)
+    except SaytreeError:
+        raise
+    except Exception as error:  # the hub's client, its transport and the converters each have their own errors
+        cause = " ".join(str(error).split()) or type(error).__name__
+        raise ModelError(f"cannot fetch {repo} into {target.parent}: {cause}") from error
+
+
+def _download(repo: str, folder: Path, patterns: list[str], progress: Progress) -> None:
+    """One file at a time and on this thread, so that Ctrl-C stops it at once."""
+    files = snapshot_download(repo, local_dir=folder, allow_patterns=patterns, dry_run=True, tqdm_class=_SilentBar)
+    total = sum(file.file_size or 0 for file in files)
+    finished = 0
+
+    class Bar(_SilentBar):
+        def update(self, n: float | None = 1) -> None:
+            self.n += n or 0
+            progress(f"Downloading {repo} ({total / 1e9:.1f} GB)", (finished + self.n) / total)
+
+    for file in files:
+        hf_hub_download(repo, file.filename, revision=file.commit_hash, local_dir=folder, tqdm_class=Bar)
+        finished += file.file_size or 0
+
+
+class _SilentBar(tqdm):  # type: ignore[misc]
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options | {"disable": True})

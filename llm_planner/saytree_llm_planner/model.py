@@ -1,0 +1,37 @@
+"""What the planners need of a language model."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Protocol
+
+from saytree_behavior_lib.errors import SaytreeError
+
+Progress = Callable[[str, float | None], None]
+"""Told what long work is under way, and the share of it that is done if that is known."""
+
+
+class ModelError(SaytreeError):
+    """The model could not be fetched, started or reached, or its reply was of no use."""
+
+
+@dataclass(frozen=True, slots=True)
+class Prompt:
+    """The part of a conversation that stays the same from one request to the next, so that a server can cache it."""
+
+    system: str
+    examples: tuple[tuple[str, str], ...] = ()
+
+
+class Model(Protocol):
+    calls: int
+
+    def prepare(self, prompt: Prompt) -> None:
+        """Get ready to answer quickly under this prompt."""
+
+    def complete(self, prompt: Prompt, *turns: str, max_tokens: int, grammar: str | None = None) -> str:
+        """The reply to `turns`, which alternate between the person and the model. A server may ignore `grammar`."""
+
+    def agreement(self, prompt: Prompt, question: str) -> float:
+        """How likely the model is to answer yes, from 0 to 1. Only 0 or 1 where a server gives no probabilities."""
+
+    def close(self) -> None: ...

@@ -1,0 +1,3 @@
+from saytree.cli import main
+
+raise SystemExit(main())

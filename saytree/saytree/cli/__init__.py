@@ -1,0 +1,72 @@
+"""The command line. This module only parses it, so that `--help` needs nothing else."""
+
+import argparse
+from collections.abc import Sequence
+
+EXIT_STATUS = "exit status: 0 succeeded, 1 failed, rejected or canceled, 2 bad input, 3 refused, asked or unproven"
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    arguments = _parser().parse_args(argv)
+    try:
+        from saytree.cli.commands import dispatch
+    except KeyboardInterrupt:
+        return 1
+    return dispatch(arguments)
+
+
+class _Version(argparse.Action):
+    def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> None:
+        from importlib.metadata import version
+
+        print(f"saytree {version('saytree')}")
+        parser.exit()
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="saytree",
+        description="Tell a robot what to do in plain words; it runs a verified behavior tree.",
+        epilog=EXIT_STATUS,
+    )
+    parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+    common = _common_options()
+
+    def command(name: str, summary: str) -> argparse.ArgumentParser:
+        return commands.add_parser(name, help=summary, description=summary, parents=[common], epilog=EXIT_STATUS)
+
+    run = command("run", "plan, read the plan back, and carry it out")
+    plan = command("plan", "print the verified tree as XML")
+    check = command("check", "load a tree and verify it")
+    for each in (run, plan):
+        each.add_argument("instruction", nargs="*", metavar="TEXT", help="what to do, in plain words")
+    for each in (run, plan, check):
+        each.add_argument("--goal", metavar="FORMULA", help='what must hold at the end, such as "at(soup_can, tray)"')
+    run.add_argument("--tree", metavar="FILE.xml", help="run this tree")
+    check.add_argument("tree", metavar="FILE.xml")
+    command("eval", "dry-run a file of instructions, and score them").add_argument("cases", metavar="CASES.jsonl")
+    command("doctor", "show what is installed, reachable and missing")
+    return parser
+
+
+def _common_options() -> argparse.ArgumentParser:
+    common = argparse.ArgumentParser(add_help=False)
+    add = common.add_argument_group("robot and world").add_argument
+    add("--robot", default="centauro", help="the simulated robot (default: %(default)s)")
+    add("--world", default="desk", metavar="desk|FILE", help="a stock world or a YAML file (default: %(default)s)")
+    add("--library", metavar="FILE", help="a YAML file that replaces the stock behaviors")
+    add = common.add_argument_group("model").add_argument
+    add("--model", default="local", help="local, local:REPO_OR_GGUF or openai:NAME (default: %(default)s)")
+    add("--base-url", metavar="URL", help="the server of an openai: model")
+    add("--model-timeout", type=float, metavar="S", help="seconds to wait for a reply (default: 60; local 300)")
+    add("--planner", choices=("intent", "xml"), default="intent", help="what the model writes (default: %(default)s)")
+    add = common.add_argument_group("running").add_argument
+    add("--dry-run", action="store_true", help="contracts only, with no physics")
+    add("--seed", type=int, default=0, metavar="N", help="draws the simulated poses (default: %(default)s)")
+    add("--fault", action="append", default=[], metavar="KIND", help="inject miss or slip; repeatable")
+    add("--no-recovery", action="store_true", help="no retries and no replanning")
+    add("--pace", type=float, metavar="N", help="N times real time (default: 5 in a terminal, else flat out)")
+    add("--yes", action="store_true", help="approve a tree that could not be proven")
+    add("--json", action="store_true", help="print only the result, as JSON")
+    return common

@@ -1,0 +1,159 @@
+"""Each command, as calls of the Python API."""
+
+import json
+import signal
+import statistics
+from argparse import Namespace
+from collections import Counter
+from contextlib import suppress
+from dataclasses import asdict, replace
+from pathlib import Path
+
+from saytree.cli.terminal import Terminal
+from saytree.doctor import examine
+from saytree.evaluation import Outcome, evaluate, read_cases
+from saytree.events import Event, Planned, Working
+from saytree.mission import Mission
+from saytree.options import Options
+from saytree.result import Result
+from saytree_behavior_lib.errors import InputError, Refusal, SaytreeError
+from saytree_tree_engine.verifier import Verdict
+
+WATCHED_PACE = 5.0
+BAD_INPUT = 2
+EXIT_STATUS = {"succeeded": 0, "proven": 0, "refused": 3, "question": 3, "unproven": 3}
+STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+
+
+def dispatch(arguments: Namespace) -> int:
+    """Run a command and give the exit status. No error reaches the person as a traceback."""
+    command = {"run": _run, "plan": _plan, "check": _check, "eval": _eval, "doctor": _doctor}[arguments.command]
+    terminal = Terminal(as_json=arguments.json)
+    handlers = {number: signal.signal(number, signal.default_int_handler) for number in STOP_SIGNALS}
+    try:
+        return command(arguments, _options(arguments), terminal)
+    except KeyboardInterrupt:
+        return _report(Result("canceled", "stopped on request"), terminal)
+    except InputError as error:
+        terminal.error(str(error), Result.of_error(error).as_json() if arguments.command != "eval" else None)
+        return BAD_INPUT
+    except SaytreeError as error:
+        return _report(Result.of_error(error), terminal)
+    except OSError as error:
+        with suppress(BrokenPipeError):
+            terminal.error(str(error), Result("failed", str(error)).as_json())
+        return 1
+    finally:
+        terminal.clear()
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
+
+
+def _options(arguments: Namespace) -> Options:
+    return Options(
+        robot=arguments.robot,
+        world=arguments.world,
+        library=arguments.library,
+        model=arguments.model,
+        base_url=arguments.base_url,
+        model_timeout_s=arguments.model_timeout,
+        planner=arguments.planner,
+        dry_run=arguments.dry_run or arguments.command == "eval",
+        seed=arguments.seed,
+        faults=tuple(arguments.fault),
+        recovery=not arguments.no_recovery,
+        pace=arguments.pace,
+    )
+
+
+def _instruction(arguments: Namespace) -> str | None:
+    return " ".join(arguments.instruction) if arguments.instruction else None
+
+
+def _report(result: Result, terminal: Terminal) -> int:
+    terminal.result(result)
+    return EXIT_STATUS.get(result.status, 1)
+
+
+def _run(arguments: Namespace, options: Options, terminal: Terminal) -> int:
+    def listen(event: Event) -> None:
+        if isinstance(event, Planned):
+            # From here on the robot may be moving, so a signal asks it to stop instead of interrupting the program.
+            for number in STOP_SIGNALS:
+                signal.signal(number, lambda *_: mission.stop())
+        terminal.show(event)
+
+    if options.pace is None and terminal.is_watched:
+        options = replace(options, pace=WATCHED_PACE)
+    approve = (lambda read_back: True) if arguments.yes else terminal.ask_approval
+    with Mission(options, listen) as mission:
+        result = mission.run(_instruction(arguments), goal=arguments.goal, tree=arguments.tree, approve=approve)
+    return _report(result, terminal)
+
+
+def _plan(arguments: Namespace, options: Options, terminal: Terminal) -> int:
+    with Mission(options, terminal.show) as mission:
+        plan = mission.plan(_instruction(arguments), goal=arguments.goal)
+        if plan.verdict.status != "proven":
+            return _report_verdict(plan.verdict, terminal)
+        read_back, xml = mission.read_back(plan), plan.xml.decode()
+    terminal.show(Planned(read_back))
+    terminal.output(xml, {"status": "succeeded", "message": "", "read_back": read_back, "xml": xml}, verbatim=True)
+    return 0
+
+
+def _check(arguments: Namespace, options: Options, terminal: Terminal) -> int:
+    with Mission(options) as mission:
+        try:
+            verdict = mission.plan(goal=arguments.goal, tree=arguments.tree).verdict
+        except Refusal as refusal:
+            verdict = Verdict("unproven", str(refusal))
+    if verdict.status == "proven":
+        implies = f", and SUCCESS implies {arguments.goal}" if arguments.goal else ""
+        verdict = replace(verdict, reason=f"preconditions hold on every path, retries are bounded{implies}")
+    return _report_verdict(verdict, terminal)
+
+
+def _report_verdict(verdict: Verdict, terminal: Terminal) -> int:
+    terminal.output(f"{verdict.status}: {verdict}", asdict(verdict) | {"message": str(verdict)})
+    return EXIT_STATUS.get(verdict.status, 1)
+
+
+def _eval(arguments: Namespace, options: Options, terminal: Terminal) -> int:
+    outcomes: list[Outcome] = []
+
+    def listen(event: Event) -> None:
+        if isinstance(event, Working):
+            terminal.show(Working("Evaluating", len(outcomes) / len(cases)) if event.activity == "Planning" else event)
+
+    with Mission(options, listen) as mission:
+        cases = read_cases(Path(arguments.cases), mission.domain)
+        for outcome in evaluate(mission, cases):
+            outcomes.append(outcome)
+            case, result = outcome.case, outcome.result
+            line = f"{outcome.grade or result.status:9} {case.id}: {json.dumps(case.say, ensure_ascii=False)}"
+            graded = {"grade": outcome.grade, "why": outcome.why} if outcome.grade else {}
+            terminal.output(f"{line} {outcome.why}".rstrip(), {"id": case.id, **result.as_json(), **graded})
+    terminal.note(_summary(outcomes))
+    return int(all(outcome.result.status == "failed" for outcome in outcomes))
+
+
+def _summary(outcomes: list[Outcome]) -> str:
+    timing = f"median plan {statistics.median(outcome.result.plan_s for outcome in outcomes):.2f} s"
+    grades = Counter(outcome.grade for outcome in outcomes if outcome.grade)
+    if not grades:
+        return f"{len(outcomes)} cases; {timing}"
+    return (
+        f"{grades['right']}/{grades.total()} right, {grades['wrong']} wrong actions, "
+        f"{grades['declined']} needless declines, {grades['failed']} failed; {timing}"
+    )
+
+
+def _doctor(arguments: Namespace, options: Options, terminal: Terminal) -> int:
+    terminal.show(Working("Checking", None))
+    findings = list(examine(options))
+    healthy = all(finding.ok for finding in findings)
+    lines = [f"{'ok' if finding.ok else 'PROBLEM':8}{finding.name}: {finding.detail}" for finding in findings]
+    status = "succeeded" if healthy else "failed"
+    terminal.output("\n".join(lines), {"status": status, "checks": [asdict(finding) for finding in findings]})
+    return EXIT_STATUS.get(status, 1)

@@ -1,0 +1,127 @@
+"""All that the command line shows. Results go to standard output, and everything else to standard error."""
+
+import json
+import sys
+import time
+from collections.abc import Mapping
+
+from rich.console import Console, RenderableType
+from rich.live import Live
+from rich.progress_bar import ProgressBar
+from rich.prompt import Confirm
+from rich.table import Table
+from rich.text import Text
+
+from saytree.cli.text import printable
+from saytree.cli.tree_view import tree_view
+from saytree.events import Event, Planned, Stepped, Ticked, Working
+from saytree.result import Result
+
+FRAMES_PER_SECOND = 12
+_RESULT_STYLES = {"succeeded": "bold green", "failed": "bold red"}
+
+
+class Terminal:
+    def __init__(self, *, as_json: bool) -> None:
+        self._as_json = as_json
+        self._console = Console(stderr=True, highlight=False)
+        self._live: Live | None = None
+        self._next_frame = 0.0
+        self._logged_work = ("", 0)
+
+    @property
+    def is_watched(self) -> bool:
+        return self._console.is_interactive and not self._as_json
+
+    def show(self, event: Event) -> None:
+        match event:
+            case Working():
+                self._show_work(event)
+            case Planned() if not self._as_json:
+                if event.cause:
+                    self.note(f"Planning again, since {event.cause}", "yellow")
+                self.note("\n".join(event.read_back) + "\n")
+            case Stepped() if not self._as_json:
+                self._show_step(event)
+            case Ticked() if self.is_watched and time.monotonic() > self._next_frame:
+                self._next_frame = time.monotonic() + 1 / FRAMES_PER_SECOND
+                self._draw(tree_view(event.root, event.robot_s, self._console.height * 2 // 3))
+            case Planned():
+                self.clear()
+
+    def ask_approval(self, read_back: tuple[str, ...]) -> bool:
+        if not (sys.stdin.isatty() and self._console.is_interactive):
+            return False
+        self.clear()
+        self.note("\n".join(read_back))
+        try:
+            return Confirm.ask("Run it all the same?", default=False, console=self._console)
+        except EOFError:
+            return False
+
+    def note(self, text: str, style: str = "") -> None:
+        self._console.print(Text(printable(text), style), soft_wrap=True)
+
+    def output(self, text: str, as_json: Mapping[str, object], *, verbatim: bool = False) -> None:
+        """`verbatim` keeps the text whole when it goes to a file or a pipe."""
+        self.clear()
+        plain = text if verbatim and not sys.stdout.isatty() else printable(text)
+        print(json.dumps(as_json) if self._as_json else plain.rstrip("\n"), flush=True)
+
+    def error(self, message: str, as_json: Mapping[str, object] | None) -> None:
+        self.clear()
+        self.note(f"error: {message}", "red")
+        if self._as_json and as_json:
+            self.output("", as_json)
+
+    def result(self, result: Result) -> None:
+        self.clear()
+        if self._as_json:
+            return self.output("", result.as_json())
+        line = Text.assemble((result.status, _RESULT_STYLES.get(result.status, "bold yellow")))
+        line.append(printable(f": {result.message}" if result.message else ""))
+        if result.steps:
+            recoveries = f"{result.recoveries} {'recovery' if result.recoveries == 1 else 'recoveries'}"
+            line.append(f" ({result.robot_s:.1f} s on the robot's clock, {recoveries}, plan {result.plan_s:.2f} s)")
+        if result.steps and result.truth:
+            resting = ", ".join(f"{thing} at {place}" for thing, place in result.truth["at"].items())
+            held, collisions = result.truth["held"] or "nothing", result.truth["collisions"]
+            line.append(printable(f"\nThe physics says: holding {held}; {resting}; {collisions} collisions"), "dim")
+        return Console(highlight=False).print(line, soft_wrap=True)
+
+    def clear(self) -> None:
+        """Take the live display off the screen."""
+        if self._live:
+            self._live.stop()
+            self._live = None
+
+    def _show_work(self, work: Working) -> None:
+        if self._console.is_interactive:
+            row = Table.grid(padding=(0, 1))
+            cells: list[RenderableType] = [Text(printable(work.activity))]
+            if work.share_done is not None:
+                cells += [ProgressBar(1, work.share_done, width=24), f"{work.share_done:.0%}"]
+            else:
+                cells += [ProgressBar(None, width=24)]
+            row.add_row(*cells)
+            self._draw(row)
+        elif self._logged_work != (logged := (work.activity, int((work.share_done or 0) * 10))):
+            self._logged_work = logged
+            self.note(work.activity + ("" if work.share_done is None else f" {work.share_done:.0%}"))
+
+    def _show_step(self, stepped: Stepped) -> None:
+        event, clock = stepped.event, f"{stepped.robot_s:6.1f} s"
+        if stepped.is_recovery:
+            self.note(f"{clock} ↻ recovering with {event.step}", "yellow")
+        elif event.kind == "failed":
+            self.note(f"{clock} ✗ {event.step}: {event.failure}", "red")
+        elif event.kind == "halted":
+            self.note(f"{clock} ■ {event.step} stopped", "yellow")
+        elif event.kind == "succeeded":
+            self.note(f"{clock} ✓ {event.step}", "green" if event.step.senses is None else "dim")
+
+    def _draw(self, view: RenderableType) -> None:
+        if self._live is None:
+            self._live = Live(console=self._console, transient=True, refresh_per_second=FRAMES_PER_SECOND)
+            self._live.start()
+        self._live.update(view)

@@ -1,0 +1,55 @@
+"""The running tree as lines of text, cut to a window that follows the running node."""
+
+from collections.abc import Iterator
+
+from py_trees.behaviour import Behaviour
+from py_trees.common import Status
+from py_trees.decorators import Retry
+from rich.console import RenderableType
+from rich.panel import Panel
+from rich.text import Text
+
+from saytree.cli.text import printable
+from saytree_tree_engine.compiler import FactCheck
+
+_MARKS = {
+    Status.RUNNING: ("▶", "bold cyan"),
+    Status.SUCCESS: ("✓", "green"),
+    Status.FAILURE: ("✗", "red"),
+    Status.INVALID: ("·", "dim"),
+}
+
+
+def tree_view(root: Behaviour, robot_s: float, height: int) -> RenderableType:
+    rows = list(_rows(root, "", ""))
+    tip = root.tip()
+    focus = next((index for index, (node, _) in enumerate(rows) if node is tip), 0)
+    shown = max(height - 2, 3)
+    first = max(0, min(focus - shown * 2 // 3, len(rows) - shown))
+    lines = Text("\n", no_wrap=True, overflow="ellipsis").join(_line(*row) for row in rows[first : first + shown])
+    title = f"behavior tree at {robot_s:.1f} s"
+    return Panel(lines, title=title, title_align="left", subtitle="Ctrl-C stops the robot", border_style="dim")
+
+
+def _rows(node: Behaviour, guide: str, below: str) -> Iterator[tuple[Behaviour, str]]:
+    """Only a running node shows its children."""
+    yield node, guide
+    if node.status is Status.RUNNING:
+        for child in node.children:
+            last = child is node.children[-1]
+            yield from _rows(child, below + ("└" if last else "├"), below + (" " if last else "│"))
+
+
+def _line(node: Behaviour, guide: str) -> Text:
+    mark, style = _MARKS[node.status]
+    label = node.name
+    if isinstance(node, FactCheck):
+        # A guard that does not hold yet is the ordinary reason to act, so it is not shown as an error.
+        label, style = f"{label}?", "dim" if node.status is Status.FAILURE else style
+    elif isinstance(node, Retry):
+        label = f"Retry, attempt {min(node.failures + 1, node.num_failures)} of {node.num_failures}: {label}"
+    elif node.children and node.status is not Status.RUNNING:
+        label += " …"
+    elif node.children:
+        style = "cyan"
+    return Text.assemble((guide, "dim"), (f"{mark} {printable(label)}", style))

@@ -1,0 +1,129 @@
+"""Dry-running a file of instructions, and judging each against its expected outcome."""
+
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from pydantic import ValidationError
+
+from saytree.mission import Mission
+from saytree.result import Result
+from saytree_behavior_lib.documents import Many, Schema, first_problem, read_bytes
+from saytree_behavior_lib.domain import Domain
+from saytree_behavior_lib.errors import InputError, Refusal
+from saytree_behavior_lib.facts import Facts
+from saytree_behavior_lib.formula import ANY, Atom, Effect, Formula
+from saytree_llm_planner.instruction import clean_instruction
+
+Grade = Literal["right", "wrong", "declined", "failed"]
+
+
+class CaseLine(Schema):
+    id: str | int | None = None
+    kind: str = ""
+    say: str
+    start: str = "true"
+    expect: Many[str] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Case:
+    id: str | int
+    kind: str
+    say: str
+    start: Effect
+    goals: tuple[Formula, ...]
+    """What must hold, in this order, with the last at the end."""
+    must_decline: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    case: Case
+    result: Result
+    grade: Grade | None
+    """None for a case that expects nothing."""
+    why: str
+
+
+def read_cases(path: Path, domain: Domain) -> list[Case]:
+    """Check the whole file, so that a bad line is found before the model loads."""
+    cases: dict[str | int, Case] = {}
+    for number, line in enumerate(read_bytes(path).splitlines(), 1):
+        if line.strip():
+            case = _case(line, number, domain, f"{path}:{number}")
+            if cases.setdefault(case.id, case) is not case:
+                raise InputError(f"a second case with the id {case.id!r}", f"{path}:{number}")
+    if not cases:
+        raise InputError("holds no case", str(path))
+    return list(cases.values())
+
+
+def evaluate(mission: Mission, cases: Sequence[Case]) -> Iterator[Outcome]:
+    """Run each case from the world's starting facts. The mission must be a dry run."""
+    assert mission.options.dry_run
+    passing = _passing_facts(mission.domain)
+    for case in cases:
+        start = mission.domain.starting_facts()
+        start.apply(case.start)
+        mission.facts = Facts(start)
+        result = mission.run(case.say, approve=lambda read_back: True)
+        yield Outcome(case, result, *_judge(case, result, start, mission.domain, passing))
+
+
+def _case(line: bytes, number: int, domain: Domain, where: str) -> Case:
+    try:
+        given = CaseLine.model_validate(json.loads(line))
+        must_decline = [text.strip().lower() for text in given.expect] == ["decline"]
+        goals = () if must_decline else tuple(domain.formula(text) for text in given.expect)
+        name = number if given.id is None else given.id
+        return Case(name, given.kind, clean_instruction(given.say), domain.effect(given.start), goals, must_decline)
+    except ValidationError as error:
+        raise InputError(first_problem(error)[0], where) from error
+    except json.JSONDecodeError as error:
+        raise InputError(f"not valid JSON: {error.msg} at column {error.colno}", where) from error
+    except (InputError, Refusal, ValueError, RecursionError) as error:
+        raise InputError(str(error), where) from error
+
+
+def _judge(case: Case, result: Result, start: Facts, domain: Domain, passing: set[str]) -> tuple[Grade | None, str]:
+    if not case.goals and not case.must_decline:
+        return None, result.message
+    if result.status in ("refused", "question"):
+        return ("right", "") if case.must_decline else ("declined", result.message)
+    if result.status != "succeeded":
+        return "wrong" if result.steps else "failed", result.message
+    fault = "should have declined" if case.must_decline else _fault_in_steps(case, result, start, domain, passing)
+    return "wrong" if fault else "right", fault
+
+
+def _fault_in_steps(case: Case, result: Result, start: Facts, domain: Domain, passing: set[str]) -> str:
+    *on_the_way, goal = case.goals
+    facts = Facts(start)
+    for effect in [Effect(), *(domain.step(step.behavior, list(step.ports.values())).effect for step in result.steps)]:
+        facts.apply(effect)
+        if on_the_way and facts.holds(on_the_way[0]):
+            on_the_way.pop(0)
+    if not facts.holds(goal):
+        return "goal not met"
+    if on_the_way:
+        return "wrong order"
+    end = set(facts)
+    changed = {fact for fact in end ^ set(start) if fact.name not in passing}
+    for subject in sorted({fact.args[0] for fact in changed}):
+        if Facts(end ^ {fact for fact in changed if fact.args[0] == subject}).holds(goal):
+            return f"changed {subject} unasked"
+    return ""
+
+
+def _passing_facts(domain: Domain) -> set[str]:
+    """Facts of the robot itself, which change on the way to anything: its pose, where it is and what it has seen."""
+    passing = {name for name, kind in domain.library.facts.items() if not kind.args}
+    for template in map(domain.template, domain.library.contracts):
+        for fact in template.effect.adds:
+            observed = template.contract.type == "perception" and template.senses is None
+            if observed or Atom(fact.name, (ANY,) * len(fact.args)) in template.effect.deletes:
+                passing.add(fact.name)
+    return passing

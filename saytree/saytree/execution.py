@@ -1,0 +1,117 @@
+"""Running one approved plan: tick, sense the goal again, replan if need be, and always leave the robot at rest."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from threading import Event as Flag
+
+from py_trees.behaviour import Behaviour
+from py_trees.common import Status as NodeStatus
+
+from saytree.events import Listener, Stepped, Ticked
+from saytree.progress import Progress
+from saytree.result import Result, Status, StepRecord
+from saytree_behavior_lib.behavior import Context, StepEvent
+from saytree_behavior_lib.domain import Domain
+from saytree_behavior_lib.formula import Formula, all_of, literals
+from saytree_tree_engine.compiler import compile_tree
+from saytree_tree_engine.plan import Plan, plan_task
+from saytree_tree_engine.search import NoPlan
+from saytree_tree_engine.synthesis import Checkpoint
+from saytree_tree_engine.tree import Builtin, Call, Holds, Kind, Node
+
+MAX_REPLANS = 3
+STOPPING_TIME_S = 10.0
+
+
+class Execution:
+    def __init__(self, domain: Domain, context: Context, listener: Listener, stop: Flag) -> None:
+        self._domain = domain
+        self._context = replace(context, emit=self._on_step)
+        self._listener = listener
+        self._stop = stop
+        self._started_s = context.clock.now()
+        self.progress = Progress(context.facts)
+
+    def run(self, plan: Plan, on_replan: Callable[[Plan, str], None] | None = None) -> Result:
+        """Without `on_replan`, a tree that fails is not replaced."""
+        status, message = self._pursue(plan, on_replan)
+        if not self._context.at_rest():
+            status, message = "failed", f"the robot was still moving {STOPPING_TIME_S:g} s after it was told to stop"
+        steps = tuple(StepRecord(step.behavior, step.ports) for step in self.progress.succeeded)
+        return Result(status, message, robot_s=self._elapsed(), recoveries=self.progress.recoveries, steps=steps)
+
+    def _pursue(self, plan: Plan, on_replan: Callable[[Plan, str], None] | None) -> tuple[Status, str]:
+        for replans_left in range(MAX_REPLANS, -1, -1):
+            root = self._tick_to_end(plan.root)
+            checkpoint = _last_checkpoint(plan, root)
+            goal = all_of(checkpoint.standing) if checkpoint else plan.goal or self.progress.ends()
+            if root.status is NodeStatus.SUCCESS and self._is_sensed(goal):
+                return "succeeded", ""
+            if self._stop.is_set():
+                return "canceled", "stopped on request"
+            tip = root.tip()
+            cause = self.progress.trouble or (
+                f"{goal} could not be confirmed"
+                if root.status is NodeStatus.SUCCESS
+                else f"the tree failed at {tip.name if tip else root.name}"
+            )
+            if self.progress.hopeless or not (on_replan and replans_left and checkpoint and plan.task):
+                break
+            try:
+                task = checkpoint.task(plan.task.never)
+                plan = plan_task(self._domain, self._context.facts, task, avoid=self.progress.exhausted())
+            except NoPlan as error:
+                return "failed", str(error)
+            if plan.verdict.status != "proven":
+                return "failed", f"{cause}; the new plan is {plan.verdict.status}: {plan.verdict.reason}"
+            on_replan(plan, cause)
+        return "failed", cause
+
+    def _is_sensed(self, goal: Formula) -> bool:
+        """Read the sensors once more. A fact that the goal rests on must be found true, not merely believed."""
+        if not self._context.facts.holds(goal):
+            return False
+        support = all_of(literal.atom for literal in self._context.facts.witness(goal) if literal.positive)
+        excluded = all_of(literal.atom for literal in literals(goal) if not literal.positive)
+        checks: list[Node] = [Call(sensor, "") for sensor in self._domain.sensors(support)]
+        checks += [Builtin(Kind.FORCE_SUCCESS, "", "", (Call(s, ""),)) for s in self._domain.sensors(excluded)]
+        tree = Builtin(Kind.SEQUENCE, "Sense the goal again", "", (*checks, Holds(goal, "")))
+        return self._tick_to_end(tree, shown=False).status is NodeStatus.SUCCESS
+
+    def _tick_to_end(self, tree: Node, *, shown: bool = True) -> Behaviour:
+        root = compile_tree(tree, self._domain.library, self._context)
+        try:
+            while not self._stop.is_set() and not self.progress.hopeless:
+                root.tick_once()
+                if shown:
+                    self._listener(Ticked(self._elapsed(), root))
+                if root.status is not NodeStatus.RUNNING:
+                    return root
+                self._context.clock.advance()
+            root.stop(NodeStatus.INVALID)
+        except BaseException:
+            # In mid-tick a composite's own status may not yet show that a child is running.
+            for node in root.iterate():
+                node.stop(NodeStatus.INVALID)
+            raise
+        finally:
+            self._come_to_rest()
+        return root
+
+    def _come_to_rest(self) -> None:
+        deadline = self._context.clock.now() + STOPPING_TIME_S
+        while not self._context.at_rest() and self._context.clock.now() < deadline:
+            self._context.clock.advance()
+
+    def _on_step(self, event: StepEvent) -> None:
+        self._listener(Stepped(self._elapsed(), event, self.progress.record(event)))
+
+    def _elapsed(self) -> float:
+        return self._context.clock.now() - self._started_s
+
+
+def _last_checkpoint(plan: Plan, root: Behaviour) -> Checkpoint | None:
+    """How far a synthesized tree got."""
+    checkpoints = plan.synthesis.checkpoints if plan.synthesis else {}
+    started = {node.name for node in root.iterate() if node.status is not NodeStatus.INVALID}
+    return next((checkpoints[name] for name in reversed(list(checkpoints)) if name in started), None)

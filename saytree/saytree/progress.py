@@ -1,0 +1,62 @@
+"""What has succeeded and failed so far in one run."""
+
+from collections import Counter
+
+from saytree_behavior_lib.behavior import StepEvent
+from saytree_behavior_lib.contract import Step
+from saytree_behavior_lib.facts import Facts
+from saytree_behavior_lib.formula import Effect, Formula, all_of, literals
+
+
+class Progress:
+    def __init__(self, facts: Facts) -> None:
+        self.succeeded: list[Step] = []
+        self.recoveries = 0
+        self.trouble = ""
+        """The latest failure that was not expected, in words."""
+        self.hopeless = False
+        self._facts = facts
+        self._failures: Counter[Step] = Counter()
+        self._reasons: dict[Step, str] = {}
+        self._last_action: Step | None = None
+        self._expected_to_succeed = True
+        self._recovering = False
+
+    def record(self, event: StepEvent) -> bool:
+        """Take in an event, and say whether it is the start of a recovery."""
+        step = event.step
+        if event.kind == "succeeded":
+            self.succeeded.append(step)
+        elif event.kind == "started":
+            self._expected_to_succeed = step.senses is None or self._facts.holds(step.senses)
+            if step.senses is None:
+                self._last_action = step
+                is_recovery, self._recovering = self._recovering, False
+                self.recoveries += is_recovery
+                return is_recovery
+        elif event.failure and (step.senses is None or self._expected_to_succeed or not event.failure.recoverable):
+            self.trouble = f"{step} failed: {event.failure}"
+            self.hopeless |= not event.failure.recoverable
+            self._recovering = True
+            # A condition that fails after an action tells against that action.
+            culprit = step if step.senses is None else self._last_action or step
+            self._failures[culprit] += 1
+            self._reasons[culprit] = self.trouble
+        return False
+
+    def exhausted(self) -> dict[Step, str]:
+        """The steps that have used up their attempts, each with its last failure."""
+        return {
+            step: f"{self._reasons[step]} (attempt {count} of {step.contract.attempts})"
+            for step, count in self._failures.items()
+            if count >= step.contract.attempts
+        }
+
+    def ends(self) -> Formula:
+        """What the actions brought about, apart from what only served a later one."""
+        ends = Facts()
+        for step in self.succeeded:
+            if step.senses is None:
+                means = tuple(literal.atom for literal in literals(step.requires) if literal.positive)
+                ends.apply(Effect(means + step.effect.deletes, step.effect.adds))
+        return all_of(ends)
