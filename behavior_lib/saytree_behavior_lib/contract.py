@@ -50,7 +50,7 @@ class Contract(Schema):
     type: Annotated[Literal["action", "perception"], BeforeValidator(lambda word: fold(str(word)))] = "action"
     tag: str = Field(min_length=1)
     """The sentence that the model reads."""
-    example: Many[str] = ()
+    example: str | tuple[str, ...] = ()
     """How people ask for it, with a `{port}` for each thing that they name. The robot itself says the first."""
     ports: dict[Tag, Tag] = Field(default_factory=dict)
     requires: FormulaText = "true"
@@ -67,9 +67,13 @@ class Contract(Schema):
     attempts: int = Field(default=3, ge=1, le=100)
     timeout_s: float = Field(default=120, gt=0)
 
+    @property
+    def examples(self) -> tuple[str, ...]:
+        return (self.example,) if isinstance(self.example, str) else self.example
+
     @model_validator(mode="after")
     def _consistent(self) -> Self:
-        for slot in SLOT.findall(" ".join(self.example)):
+        for slot in SLOT.findall(" ".join(self.examples)):
             if fold(slot) not in self.ports:
                 raise BadValue(unknown("port", slot, self.ports), "example")
         if reserved := {"name", "id"} & self.ports.keys():

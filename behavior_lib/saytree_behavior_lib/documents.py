@@ -77,12 +77,13 @@ def first_problem(error: ValidationError) -> tuple[str, Location]:
 class YamlFile:
     """A YAML file whose scalars stay text until a schema gives them a type, so that `on` and `no` are names."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, content: bytes | None = None) -> None:
         self.path = path
+        self.content = read_bytes(path) if content is None else content
         self._lines: dict[tuple[str, ...], int] = {(): 1}
         self._anchors: dict[str | None, tuple[Any, int]] = {}
         self._values = 0
-        self._events: Iterator[Any] = yaml.parse(read_bytes(path), Loader=yaml.CBaseLoader)
+        self._events: Iterator[Any] = yaml.parse(self.content, Loader=yaml.CBaseLoader)
         try:
             starts = (event for event in self._events if isinstance(event, yaml.DocumentStartEvent))
             self._data = self._value(next(self._events), ()) if next(starts, None) else None

@@ -61,6 +61,11 @@ class Domain:
             )
         return self._steps[key]
 
+    def checked_step(self, behavior: str, words: Sequence[str], where: str = "") -> Step:
+        """`step`, for names that come from outside."""
+        tags = self.library.contracts[behavior].ports.values()
+        return self.step(behavior, [self.world.resolve(w, tag, where) for w, tag in zip(words, tags, strict=True)])
+
     def confirmations(self, step: Step) -> list[Step]:
         """The conditions that sense whether the step had its effect."""
         return list(self._ground_sensors(step.behavior, dict(zip(slots(step.contract), step.args, strict=True))))

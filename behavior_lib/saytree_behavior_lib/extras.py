@@ -7,6 +7,8 @@ from saytree_behavior_lib.errors import InputError
 EXTRAS = {
     "sim": ("mujoco", "mink", "ompl", "toppra", "skimage"),
     "local": ("xllamacpp", "gguf", "huggingface_hub", "safetensors", "ml_dtypes", "filelock"),
+    "bim": ("ifcopenshell", "matplotlib"),
+    "ros": ("rclpy",),
 }
 
 

@@ -6,6 +6,7 @@ from typing import Literal
 
 from pydantic import Field, field_validator
 
+from saytree_behavior_lib.building import Building, StanceTuple
 from saytree_behavior_lib.documents import Many, Schema, YamlFile
 from saytree_behavior_lib.errors import InputError, Refusal, unknown
 from saytree_behavior_lib.geometry import Body, Site
@@ -24,12 +25,15 @@ class Entity(Schema):
     """How people say that something is there, if not "on the …": `in the bin`."""
     body: Body | None = None
     site: Site | None = None
+    stance: StanceTuple | None = None
+    """Where the robot stands when it is at this location."""
 
 
 class WorldFile(Schema):
     version: Literal["1"] = "1"
     entities: dict[Name, Entity] = Field(max_length=MAX_ENTITIES)
     facts: Many[str] = ()
+    building: Building | None = None
 
     @field_validator("entities")
     @classmethod
@@ -41,11 +45,13 @@ class WorldFile(Schema):
 class World:
     """The entities by name and by tag. `Domain` checks `facts` against a library."""
 
-    def __init__(self, path: Path) -> None:
-        self.file = YamlFile(path)
+    def __init__(self, path: Path, content: bytes | None = None) -> None:
+        """With `content`, `path` only names the world in messages."""
+        self.file = YamlFile(path, content)
         document = self.file.parse(WorldFile)
         self.entities = document.entities
         self.facts = document.facts
+        self.building = document.building
         self._names = by_folded_name(self.entities)
         self._tagged: dict[str, list[str]] = defaultdict(list)
         for name, entity in self.entities.items():

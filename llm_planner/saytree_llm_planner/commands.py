@@ -32,7 +32,7 @@ class Command:
     def wordings(self) -> list[frozenset[str]]:
         """The stems of each verb that the library gives for it, such as {pick, up}."""
         contract = self.template.contract
-        openings = [example.partition("{")[0] for example in (self.example, *contract.example)]
+        openings = [example.partition("{")[0] for example in (self.example, *contract.examples)]
         verbs = [*openings, spoken(self.template.behavior), *contract.tag.split()[:1]]
         return [wording for verb in verbs if (wording := frozenset(stems(verb)) - set(_ARTICLES))]
 
@@ -63,7 +63,7 @@ def commands_of(domain: Domain) -> dict[str, Command]:
         aim = _aim(template)
         named = [port for port in contract.ports if aim is None or f"{{{port}}}" in aim.atom.args]
         plain = " ".join([spoken(behavior), " to ".join(f"the {{{port}}}" for port in named)]).strip()
-        example = next(iter(contract.example), plain)
+        example = next(iter(contract.examples), plain)
         words = re.findall(r"\w+", example.partition("{")[0].lower())
         verb = "_".join(word for word in words if word not in _ARTICLES)
         if not verb or verb in commands:

@@ -95,7 +95,8 @@ class XmlPlanner:
         root = etree.Element("root", BTCPP_format="4")
         etree.SubElement(root, "BehaviorTree", ID="Main").append(node(Kind.SEQUENCE, leaves))
         etree.indent(root, space="")
-        return command.describe(world, [step.ports[port] for port in command.ports]), etree.tounicode(root)
+        xml = etree.tostring(root, encoding="unicode")
+        return command.describe(world, [step.ports[port] for port in command.ports]), xml
 
 
 def _xml_in(reply: str) -> bytes:

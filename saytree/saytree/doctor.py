@@ -3,12 +3,14 @@
 import platform
 import shutil
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from functools import partial
 from importlib.metadata import version
+from pathlib import Path
 
-from saytree.loading import load_domain, start_simulator
+from saytree.findings import Finding
+from saytree.loading import load_domain
 from saytree.options import Options
+from saytree.platforms import open_platform
 from saytree_behavior_lib.errors import InputError, SaytreeError
 from saytree_behavior_lib.extras import require_extra
 from saytree_llm_planner.choice import ModelChoice
@@ -18,13 +20,6 @@ from saytree_llm_planner.model import Prompt
 CONVERSION_SHARE = 0.35
 """The converted model's size as a share of the download's. Both are on disk for a moment."""
 PROBE_TIMEOUT_S = 15.0
-
-
-@dataclass(frozen=True, slots=True)
-class Finding:
-    name: str
-    ok: bool
-    detail: str
 
 
 def examine(options: Options) -> Iterator[Finding]:
@@ -40,6 +35,10 @@ def examine(options: Options) -> Iterator[Finding]:
             yield Finding(name, True, check())
         except SaytreeError as error:
             yield Finding(name, False, str(error))
+    if not options.is_simulated:
+        from saytree.ros.hardware import examine_robot
+
+        yield from examine_robot(Path(options.robot))
 
 
 def _domain(options: Options) -> str:
@@ -48,9 +47,9 @@ def _domain(options: Options) -> str:
 
 
 def _simulator(options: Options) -> str:
-    if options.dry_run:
-        return "not needed for a dry run"
-    start_simulator(options, load_domain(options))
+    if options.dry_run or not options.is_simulated:
+        return "not needed"
+    open_platform(options, load_domain(options)).close()
     return f"MuJoCo {version('mujoco')} loads the {options.robot} and its world"
 
 

@@ -39,6 +39,14 @@ class Ticked:
     root: Behaviour
 
 
-Event = Working | Planned | Stepped | Ticked
+@dataclass(frozen=True, slots=True)
+class Paused:
+    """The robot has come to rest for a pause, or the pause has ended."""
+
+    robot_s: float
+    is_paused: bool
+
+
+Event = Working | Planned | Stepped | Paused | Ticked
 Listener = Callable[[Event], None]
 """Called on the thread that ticks the tree, so it must return at once."""

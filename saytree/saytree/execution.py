@@ -1,13 +1,14 @@
 """Running one approved plan: tick, sense the goal again, replan if need be, and always leave the robot at rest."""
 
+import time
 from collections.abc import Callable
 from dataclasses import replace
-from threading import Event as Flag
 
 from py_trees.behaviour import Behaviour
 from py_trees.common import Status as NodeStatus
 
-from saytree.events import Listener, Stepped, Ticked
+from saytree.controls import Controls
+from saytree.events import Listener, Paused, Stepped, Ticked
 from saytree.progress import Progress
 from saytree.result import Result, Status, StepRecord
 from saytree_behavior_lib.behavior import Context, StepEvent
@@ -21,14 +22,15 @@ from saytree_tree_engine.tree import Builtin, Call, Holds, Kind, Node
 
 MAX_REPLANS = 3
 STOPPING_TIME_S = 10.0
+PAUSED_POLL_S = 0.02
 
 
 class Execution:
-    def __init__(self, domain: Domain, context: Context, listener: Listener, stop: Flag) -> None:
+    def __init__(self, domain: Domain, context: Context, listener: Listener, controls: Controls) -> None:
         self._domain = domain
         self._context = replace(context, emit=self._on_step)
         self._listener = listener
-        self._stop = stop
+        self._controls = controls
         self._started_s = context.clock.now()
         self.progress = Progress(context.facts)
 
@@ -47,7 +49,7 @@ class Execution:
             goal = all_of(checkpoint.standing) if checkpoint else plan.goal or self.progress.ends()
             if root.status is NodeStatus.SUCCESS and self._is_sensed(goal):
                 return "succeeded", ""
-            if self._stop.is_set():
+            if self._controls.stopped:
                 return "canceled", "stopped on request"
             tip = root.tip()
             cause = self.progress.trouble or (
@@ -81,7 +83,10 @@ class Execution:
     def _tick_to_end(self, tree: Node, *, shown: bool = True) -> Behaviour:
         root = compile_tree(tree, self._domain.library, self._context)
         try:
-            while not self._stop.is_set() and not self.progress.hopeless:
+            while not self._controls.stopped and not self.progress.hopeless:
+                if self._controls.paused:
+                    self._pause(root)
+                    continue
                 root.tick_once()
                 if shown:
                     self._listener(Ticked(self._elapsed(), root))
@@ -97,6 +102,18 @@ class Execution:
         finally:
             self._come_to_rest()
         return root
+
+    def _pause(self, root: Behaviour) -> None:
+        """Halt only the running leaves. Their parents keep their places, and start them afresh afterwards."""
+        for node in root.iterate():
+            if not node.children and node.status is NodeStatus.RUNNING:
+                node.stop(NodeStatus.INVALID)
+        self._come_to_rest()
+        self._listener(Paused(self._elapsed(), True))
+        while self._controls.paused and not self._controls.stopped:
+            self._context.clock.advance()
+            time.sleep(PAUSED_POLL_S)
+        self._listener(Paused(self._elapsed(), False))
 
     def _come_to_rest(self) -> None:
         deadline = self._context.clock.now() + STOPPING_TIME_S

@@ -17,7 +17,8 @@ PLANNERS = ("intent", "xml")
 
 @dataclass(frozen=True, kw_only=True)
 class Options:
-    robot: str = "centauro"
+    robot: str | Path = "centauro"
+    """The name of a simulated robot, or the YAML file of a real one."""
     world: str | Path = "desk"
     """The name of a stock world, or a YAML file."""
     library: str | Path | None = None
@@ -35,8 +36,8 @@ class Options:
     """Times real time. None runs flat out."""
 
     def __post_init__(self) -> None:
-        if self.robot.lower() not in ROBOTS:
-            raise InputError(unknown("robot", self.robot, ROBOTS))
+        if not self.is_simulated and not Path(self.robot).is_file():
+            raise InputError(f"{unknown('robot', str(self.robot), ROBOTS)}; a real one is the path of its YAML file")
         if self.planner not in PLANNERS:
             raise InputError(unknown("planner", self.planner, PLANNERS))
         if self.seed < 0:
@@ -44,5 +45,9 @@ class Options:
         for name, number in (("pace", self.pace), ("model's timeout", self.model_timeout_s)):
             if number is not None and not 0 < number < math.inf:
                 raise InputError(f"the {name} must be a number above 0, not {number:g}")
-        if self.faults and self.dry_run:
-            raise InputError("faults happen in physics, and a dry run has none")
+        if self.faults and (self.dry_run or not self.is_simulated):
+            raise InputError("faults happen only in the simulator's physics")
+
+    @property
+    def is_simulated(self) -> bool:
+        return isinstance(self.robot, str) and self.robot.lower() in ROBOTS

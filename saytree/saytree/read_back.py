@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from threading import Event as Flag
 
 from saytree.clocks import StoppedClock
+from saytree.controls import Controls
 from saytree.execution import Execution
 from saytree_behavior_lib.behavior import Context
 from saytree_behavior_lib.contract import Step
@@ -43,7 +43,7 @@ class Reader:
 
     def _rehearse(self, plan: Plan) -> list[Step]:
         context = Context(self._domain.world, Facts(plan.premises), StoppedClock())
-        execution = Execution(self._domain, context, lambda event: None, Flag())
+        execution = Execution(self._domain, context, lambda event: None, Controls())
         execution.run(plan)
         return execution.progress.succeeded
 

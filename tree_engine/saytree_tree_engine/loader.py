@@ -108,10 +108,8 @@ class _Loader:
         return self._tree(identifier, {**inherited, **ports}, depth, where)
 
     def _call(self, behavior: str, ports: Mapping[str, str], where: str) -> Call:
-        tags = self._domain.library.contracts[behavior].ports
-        words = _take(ports, list(tags), behavior, where)
-        args = [self._domain.world.resolve(word, tag, where) for word, tag in zip(words, tags.values(), strict=True)]
-        return Call(self._domain.step(behavior, args), where)
+        words = _take(ports, list(self._domain.library.contracts[behavior].ports), behavior, where)
+        return Call(self._domain.checked_step(behavior, words, where), where)
 
     def _where(self, element: Element) -> str:
         return f"{self._source}:{element.sourceline}"

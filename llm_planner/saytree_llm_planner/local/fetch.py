@@ -2,11 +2,12 @@
 
 import json
 import shutil
+from fnmatch import fnmatch
 from pathlib import Path
 from typing import Any
 
 from filelock import FileLock
-from huggingface_hub import hf_hub_download, snapshot_download
+from huggingface_hub import hf_hub_download, model_info, snapshot_download
 from huggingface_hub.errors import HFValidationError
 from huggingface_hub.utils import validate_repo_id  # type: ignore[attr-defined]
 from tqdm.auto import tqdm
@@ -16,7 +17,7 @@ from saytree_llm_planner.local.convert import architecture_of, convert
 from saytree_llm_planner.local.paths import model_file
 from saytree_llm_planner.model import ModelError, Progress
 
-_WEIGHTS_AND_TOKENIZER = ["model*.safetensors", "tokenizer*.json", "chat_template.jinja"]
+_WEIGHTS = "model*.safetensors"
 
 
 def fetch_model(repo: str, progress: Progress) -> None:
@@ -34,15 +35,27 @@ def fetch_model(repo: str, progress: Progress) -> None:
             if not target.exists():
                 _download(repo, staging, ["config.json"], progress)
                 architecture_of(json.loads((staging / "config.json").read_bytes()))
-                _download(repo, staging, _WEIGHTS_AND_TOKENIZER, progress)
+                _download(repo, staging, [_WEIGHTS, "tokenizer.json"], progress)
                 convert(staging, staging / "model.gguf", lambda share: progress(f"Converting {repo}", share))
                 (staging / "model.gguf").replace(target)
             shutil.rmtree(staging, ignore_errors=True)
     except SaytreeError:
         raise
     except Exception as error:  # the hub's client, its transport and the converters each have their own errors
-        cause = " ".join(str(error).split()) or type(error).__name__
-        raise ModelError(f"cannot fetch {repo} into {target.parent}: {cause}") from error
+        raise ModelError(f"cannot fetch {repo} into {target.parent}: {_cause(error)}") from error
+
+
+def download_size(repo: str, timeout_s: float) -> int:
+    """In bytes."""
+    try:
+        files = model_info(repo, files_metadata=True, timeout=timeout_s).siblings or []
+    except Exception as error:
+        raise ModelError(f"{repo} is not in the cache, and Hugging Face does not offer it: {_cause(error)}") from error
+    return sum(file.size or 0 for file in files if fnmatch(file.rfilename, _WEIGHTS))
+
+
+def _cause(error: Exception) -> str:
+    return " ".join(str(error).split()) or type(error).__name__
 
 
 def _download(repo: str, folder: Path, patterns: list[str], progress: Progress) -> None:

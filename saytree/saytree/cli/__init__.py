@@ -3,6 +3,8 @@
 import argparse
 from collections.abc import Sequence
 
+from saytree.ros.arguments import add_ros_commands
+
 EXIT_STATUS = "exit status: 0 succeeded, 1 failed, rejected or canceled, 2 bad input, 3 refused, asked or unproven"
 
 
@@ -47,13 +49,19 @@ def _parser() -> argparse.ArgumentParser:
     check.add_argument("tree", metavar="FILE.xml")
     command("eval", "dry-run a file of instructions, and score them").add_argument("cases", metavar="CASES.jsonl")
     command("doctor", "show what is installed, reachable and missing")
+    add_ros_commands(commands.add_parser("ros", help="start the ROS 2 nodes, or send them an instruction"), common)
     return parser
 
 
 def _common_options() -> argparse.ArgumentParser:
     common = argparse.ArgumentParser(add_help=False)
     add = common.add_argument_group("robot and world").add_argument
-    add("--robot", default="centauro", help="the simulated robot (default: %(default)s)")
+    add(
+        "--robot",
+        default="centauro",
+        metavar="NAME|FILE",
+        help="a simulated robot, or a real one's file (default: %(default)s)",
+    )
     add("--world", default="desk", metavar="desk|FILE", help="a stock world or a YAML file (default: %(default)s)")
     add("--library", metavar="FILE", help="a YAML file that replaces the stock behaviors")
     add = common.add_argument_group("model").add_argument
@@ -67,6 +75,6 @@ def _common_options() -> argparse.ArgumentParser:
     add("--fault", action="append", default=[], metavar="KIND", help="inject miss or slip; repeatable")
     add("--no-recovery", action="store_true", help="no retries and no replanning")
     add("--pace", type=float, metavar="N", help="N times real time (default: 5 in a terminal, else flat out)")
-    add("--yes", action="store_true", help="approve a tree that could not be proven")
+    add("--yes", action="store_true", help="approve the plan, on hardware or if it is unproven")
     add("--json", action="store_true", help="print only the result, as JSON")
     return common

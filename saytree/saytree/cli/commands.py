@@ -9,7 +9,7 @@ from contextlib import suppress
 from dataclasses import asdict, replace
 from pathlib import Path
 
-from saytree.cli.terminal import Terminal
+from saytree.cli.terminal import Terminal, exit_status
 from saytree.doctor import examine
 from saytree.evaluation import Outcome, evaluate, read_cases
 from saytree.events import Event, Planned, Working
@@ -21,24 +21,24 @@ from saytree_tree_engine.verifier import Verdict
 
 WATCHED_PACE = 5.0
 BAD_INPUT = 2
-EXIT_STATUS = {"succeeded": 0, "proven": 0, "refused": 3, "question": 3, "unproven": 3}
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
 
 def dispatch(arguments: Namespace) -> int:
     """Run a command and give the exit status. No error reaches the person as a traceback."""
-    command = {"run": _run, "plan": _plan, "check": _check, "eval": _eval, "doctor": _doctor}[arguments.command]
+    commands = {"run": _run, "plan": _plan, "check": _check, "eval": _eval, "doctor": _doctor, "ros": _ros}
+    command = commands[arguments.command]
     terminal = Terminal(as_json=arguments.json)
     handlers = {number: signal.signal(number, signal.default_int_handler) for number in STOP_SIGNALS}
     try:
         return command(arguments, _options(arguments), terminal)
     except KeyboardInterrupt:
-        return _report(Result("canceled", "stopped on request"), terminal)
+        return terminal.result(Result("canceled", "stopped on request"))
     except InputError as error:
         terminal.error(str(error), Result.of_error(error).as_json() if arguments.command != "eval" else None)
         return BAD_INPUT
     except SaytreeError as error:
-        return _report(Result.of_error(error), terminal)
+        return terminal.result(Result.of_error(error))
     except OSError as error:
         with suppress(BrokenPipeError):
             terminal.error(str(error), Result("failed", str(error)).as_json())
@@ -70,11 +70,6 @@ def _instruction(arguments: Namespace) -> str | None:
     return " ".join(arguments.instruction) if arguments.instruction else None
 
 
-def _report(result: Result, terminal: Terminal) -> int:
-    terminal.result(result)
-    return EXIT_STATUS.get(result.status, 1)
-
-
 def _run(arguments: Namespace, options: Options, terminal: Terminal) -> int:
     def listen(event: Event) -> None:
         if isinstance(event, Planned):
@@ -83,12 +78,12 @@ def _run(arguments: Namespace, options: Options, terminal: Terminal) -> int:
                 signal.signal(number, lambda *_: mission.stop())
         terminal.show(event)
 
-    if options.pace is None and terminal.is_watched:
+    if options.pace is None and options.is_simulated and terminal.is_watched:
         options = replace(options, pace=WATCHED_PACE)
     approve = (lambda read_back: True) if arguments.yes else terminal.ask_approval
     with Mission(options, listen) as mission:
         result = mission.run(_instruction(arguments), goal=arguments.goal, tree=arguments.tree, approve=approve)
-    return _report(result, terminal)
+    return terminal.result(result)
 
 
 def _plan(arguments: Namespace, options: Options, terminal: Terminal) -> int:
@@ -116,7 +111,7 @@ def _check(arguments: Namespace, options: Options, terminal: Terminal) -> int:
 
 def _report_verdict(verdict: Verdict, terminal: Terminal) -> int:
     terminal.output(f"{verdict.status}: {verdict}", asdict(verdict) | {"message": str(verdict)})
-    return EXIT_STATUS.get(verdict.status, 1)
+    return exit_status(verdict.status)
 
 
 def _eval(arguments: Namespace, options: Options, terminal: Terminal) -> int:
@@ -149,6 +144,12 @@ def _summary(outcomes: list[Outcome]) -> str:
     )
 
 
+def _ros(arguments: Namespace, options: Options, terminal: Terminal) -> int:
+    from saytree.ros.commands import run_ros_command
+
+    return run_ros_command(arguments, options, terminal)
+
+
 def _doctor(arguments: Namespace, options: Options, terminal: Terminal) -> int:
     terminal.show(Working("Checking", None))
     findings = list(examine(options))
@@ -156,4 +157,4 @@ def _doctor(arguments: Namespace, options: Options, terminal: Terminal) -> int:
     lines = [f"{'ok' if finding.ok else 'PROBLEM':8}{finding.name}: {finding.detail}" for finding in findings]
     status = "succeeded" if healthy else "failed"
     terminal.output("\n".join(lines), {"status": status, "checks": [asdict(finding) for finding in findings]})
-    return EXIT_STATUS.get(status, 1)
+    return exit_status(status)

@@ -21,6 +21,10 @@ FRAMES_PER_SECOND = 12
 _RESULT_STYLES = {"succeeded": "bold green", "failed": "bold red"}
 
 
+def exit_status(status: str) -> int:
+    return {"succeeded": 0, "proven": 0, "refused": 3, "question": 3, "unproven": 3}.get(status, 1)
+
+
 class Terminal:
     def __init__(self, *, as_json: bool) -> None:
         self._as_json = as_json
@@ -55,7 +59,7 @@ class Terminal:
         self.clear()
         self.note("\n".join(read_back))
         try:
-            return Confirm.ask("Run it all the same?", default=False, console=self._console)
+            return Confirm.ask("Run this plan?", default=False, console=self._console)
         except EOFError:
             return False
 
@@ -74,10 +78,12 @@ class Terminal:
         if self._as_json and as_json:
             self.output("", as_json)
 
-    def result(self, result: Result) -> None:
+    def result(self, result: Result) -> int:
+        """Print a result, and give its exit status."""
         self.clear()
         if self._as_json:
-            return self.output("", result.as_json())
+            self.output("", result.as_json())
+            return exit_status(result.status)
         line = Text.assemble((result.status, _RESULT_STYLES.get(result.status, "bold yellow")))
         line.append(printable(f": {result.message}" if result.message else ""))
         if result.steps:
@@ -87,7 +93,8 @@ class Terminal:
             resting = ", ".join(f"{thing} at {place}" for thing, place in result.truth["at"].items())
             held, collisions = result.truth["held"] or "nothing", result.truth["collisions"]
             line.append(printable(f"\nThe physics says: holding {held}; {resting}; {collisions} collisions"), "dim")
-        return Console(highlight=False).print(line, soft_wrap=True)
+        Console(highlight=False).print(line, soft_wrap=True)
+        return exit_status(result.status)
 
     def clear(self) -> None:
         """Take the live display off the screen."""

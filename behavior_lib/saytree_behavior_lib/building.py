@@ -1,0 +1,38 @@
+"""The fixed parts of a building, as a robot's map gives them. Metres and radians, in the map frame."""
+
+from typing import Annotated, Self
+
+from pydantic import Field, model_validator
+
+from saytree_behavior_lib.documents import BadValue, Schema
+
+WALL_STANDOFF = 1.0
+"""From the middle of the base to the wall that it faces at a painting location."""
+PATCH_WIDTH = 0.9
+"""The width of wall that is painted from one location."""
+
+Outline = Annotated[tuple[tuple[float, float], ...], Field(min_length=3, max_length=1_000)]
+StanceTuple = tuple[float, float, float]
+"""x, y and heading."""
+
+
+class Prism(Schema):
+    """A piece of wall, or anything else solid, with a convex outline."""
+
+    outline: Outline
+    bottom: float = 0.0
+    top: float = 2.6
+
+    @model_validator(mode="after")
+    def _upright(self) -> Self:
+        if self.top <= self.bottom:
+            raise BadValue("the top must be above the bottom", "top")
+        return self
+
+
+class Building(Schema):
+    start: StanceTuple
+    """Where a simulated robot begins."""
+    walls: tuple[Prism, ...] = Field(max_length=20_000)
+    no_go: dict[str, Outline] = Field(default_factory=dict)
+    """Areas that the robot must stay out of, by name."""

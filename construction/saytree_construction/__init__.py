@@ -1,0 +1,1 @@
+"""IFC and job files to rooms, maps and painting locations."""

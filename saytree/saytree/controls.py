@@ -1,0 +1,12 @@
+"""Stop, pause and resume. They are flags that the executor reads on every tick, and never wait for the model."""
+
+
+class Controls:
+    """Plain attributes and no lock, so that any thread or signal handler may set them."""
+
+    def __init__(self) -> None:
+        self.stopped = False
+        self.paused = False
+
+    def clear(self) -> None:
+        self.stopped = self.paused = False
