@@ -27,9 +27,11 @@ def wait(handle: Handle[_Value]) -> Steps[_Value]:
 
 @dataclass(frozen=True, slots=True)
 class StepEvent:
-    kind: Literal["started", "succeeded", "failed", "halted"]
+    kind: Literal["started", "succeeded", "failed", "halted", "waiting"]
     step: Step
     failure: Failure | None = None
+    reason: str = ""
+    """Why it is waiting."""
 
 
 @dataclass
@@ -42,6 +44,8 @@ class Context:
     robot: Robot | None = None
     scene: Scene = field(default_factory=Scene)
     emit: Callable[[StepEvent], None] = lambda event: None
+    hold: Callable[[Step, bool], str | None] = lambda step, is_under_way: None
+    """Asked on every tick why a step must wait. One that is under way is stopped, and later started afresh."""
     stopping: list[Handle[Any]] = field(default_factory=list)
 
     def at_rest(self) -> bool:
@@ -63,6 +67,7 @@ class Behavior(Behaviour):
         self._work: Steps[None] | None = None
         self._awaited: Handle[Any] | None = None
         self._deadline = 0.0
+        self._is_under_way = False
 
     @property
     def robot(self) -> Robot:
@@ -88,12 +93,13 @@ class Behavior(Behaviour):
 
     def update(self) -> Status:
         try:
-            if not self._proceed():
+            if self._is_held() or not self._proceed():
                 return Status.RUNNING
         except Failure as failure:
             return self._fail(failure)
         except Exception as error:  # a bug in one behavior must stop the robot, not the process that would stop it
             return self._fail(Failure("error", f"{type(error).__name__}: {error}", recoverable=False))
+        self._is_under_way = False
         self.context.facts.apply(self.step.effect)
         self.context.emit(StepEvent("succeeded", self.step))
         return Status.SUCCESS
@@ -103,12 +109,24 @@ class Behavior(Behaviour):
             self._awaited.cancel()
             self.context.stopping.append(self._awaited)
             self._awaited = None
-        # py_trees also calls this on nodes that have already ended.
         if self._work is not None:
             self._work.close()
             self._work = None
-            if new_status is Status.INVALID:
-                self.context.emit(StepEvent("halted", self.step))
+        # py_trees also calls this on nodes that have already ended.
+        if self._is_under_way:
+            self._is_under_way = False
+            self.context.emit(StepEvent("halted", self.step))
+
+    def _is_held(self) -> bool:
+        reason = self.context.hold(self.step, self._is_under_way) or ""
+        if reason:
+            is_news = reason != self.feedback_message
+            self.terminate(Status.INVALID)
+            self.initialise()
+            if is_news:
+                self.context.emit(StepEvent("waiting", self.step, reason=reason))
+        self.feedback_message = reason
+        return bool(reason)
 
     def _guarded_run(self) -> Steps[None]:
         while not self.context.at_rest():
@@ -116,6 +134,7 @@ class Behavior(Behaviour):
         # The verifier proves this of the contracts; the world may still have surprised a sensor since.
         if not self.context.facts.holds(self.step.requires):
             raise Failure("precondition", f"it needs {self.step.requires}")
+        self._is_under_way = True
         self.context.emit(StepEvent("started", self.step))
         yield from self.run() or ()
 
@@ -135,6 +154,7 @@ class Behavior(Behaviour):
         return False
 
     def _fail(self, failure: Failure) -> Status:
+        self._is_under_way = False
         if change := self.step.failures.get(failure.cause):
             self.context.facts.apply(change)
         self.feedback_message = str(failure)

@@ -1,5 +1,7 @@
 """The one declaration of a behavior. Prompt, synthesis, verifier and dry run all derive from it."""
 
+import json
+import math
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -44,6 +46,28 @@ class FactType(Schema):
     means: str = ""
 
 
+class Quantity(Schema):
+    """The type of a port that takes a number and not an entity."""
+
+    least: float
+    most: float
+    default: float
+    whole: bool = False
+
+    @model_validator(mode="after")
+    def _ordered(self) -> Self:
+        self.read(str(self.default))
+        return self
+
+    def read(self, text: str) -> str:
+        """The number in its one spelling, or a ValueError if it is none or out of range."""
+        number = float(text) if re.fullmatch(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?", text) else math.nan
+        if not self.least <= number <= self.most or (self.whole and not number.is_integer()):
+            kind = "whole number" if self.whole else "number"
+            raise ValueError(f"must be a {kind} from {self.least:g} to {self.most:g}, not {text}")
+        return f"{number:.10g}"
+
+
 class Contract(Schema):
     """What a behavior is for, what it needs and what it does. Formulas name ports, entities and `_`."""
 
@@ -53,6 +77,8 @@ class Contract(Schema):
     example: str | tuple[str, ...] = ()
     """How people ask for it, with a `{port}` for each thing that they name. The robot itself says the first."""
     ports: dict[Tag, Tag] = Field(default_factory=dict)
+    quantities: dict[Tag, Quantity] = Field(default_factory=dict)
+    """Port types that are numbers, by the name that `ports` gives them."""
     requires: FormulaText = "true"
     effects: EffectText = "true"
     senses: FormulaText | None = None
@@ -101,3 +127,9 @@ class Step:
     @property
     def ports(self) -> dict[str, str]:
         return dict(zip(self.contract.ports, self.args, strict=True))
+
+    @property
+    def values(self) -> dict[str, str | float]:
+        """`ports`, with each quantity as a number."""
+        quantities, types = self.contract.quantities, self.contract.ports
+        return {port: json.loads(arg) if types[port] in quantities else arg for port, arg in self.ports.items()}

@@ -63,8 +63,20 @@ class Domain:
 
     def checked_step(self, behavior: str, words: Sequence[str], where: str = "") -> Step:
         """`step`, for names that come from outside."""
-        tags = self.library.contracts[behavior].ports.values()
-        return self.step(behavior, [self.world.resolve(w, tag, where) for w, tag in zip(words, tags, strict=True)])
+        contract = self.library.contracts[behavior]
+        args = []
+        for word, (port, tag) in zip(words, contract.ports.items(), strict=True):
+            try:
+                quantity = contract.quantities.get(tag)
+                args.append(quantity.read(word) if quantity else self.world.resolve(word, tag, where))
+            except ValueError as error:
+                raise Refusal(f"{behavior}'s {port} {error}", where) from error
+        return self.step(behavior, args)
+
+    def choices(self, contract: Contract, port: str) -> list[str]:
+        """What synthesis may put in a port: any entity of its type, or a quantity's default."""
+        quantity = contract.quantities.get(contract.ports[port])
+        return [quantity.read(str(quantity.default))] if quantity else self.world.tagged(contract.ports[port])
 
     def confirmations(self, step: Step) -> list[Step]:
         """The conditions that sense whether the step had its effect."""
@@ -95,15 +107,17 @@ class Domain:
         return rewrite(formula, decide_tags)
 
     def _template(self, name: str, contract: Contract) -> Step:
+        entity_ports = {port: tag for port, tag in contract.ports.items() if tag not in contract.quantities}
+
         def read(text: str, *key: str, tags_allowed: bool = False) -> Formula:
             where = self.library.where("behaviors", name, *key)
 
             def check(atom: Atom) -> Atom:
                 tag, ports = fold(atom.name), [fold(arg) for arg in atom.args]
                 is_tag = tags_allowed and tag not in self.library.facts and self.world.tagged(tag)
-                if is_tag and len(ports) == 1 and ports[0] in contract.ports:
+                if is_tag and len(ports) == 1 and ports[0] in entity_ports:
                     return Atom(tag, (f"{{{ports[0]}}}",))
-                return self._checked(atom, contract.ports, where)
+                return self._checked(atom, entity_ports, where)
 
             try:
                 return rewrite(parse_formula(text), check)

@@ -13,6 +13,7 @@ from saytree_behavior_lib.contract import Contract, FactType
 from saytree_behavior_lib.documents import Schema, YamlFile, first_problem
 from saytree_behavior_lib.errors import InputError
 from saytree_behavior_lib.names import Name, Tag, by_folded_name, fold
+from saytree_behavior_lib.painting import PAINTING_BEHAVIORS, PAINTING_FACTS
 from saytree_behavior_lib.stock import STOCK_BEHAVIORS, STOCK_FACTS
 
 MAX_BEHAVIORS = 1_000
@@ -44,6 +45,13 @@ class Library:
 def stock_library() -> Library:
     library = Library(facts=dict(STOCK_FACTS))
     for behavior in STOCK_BEHAVIORS:
+        library.add(behavior)
+    return library
+
+
+def painting_library() -> Library:
+    library = Library(facts=dict(PAINTING_FACTS))
+    for behavior in PAINTING_BEHAVIORS:
         library.add(behavior)
     return library
 

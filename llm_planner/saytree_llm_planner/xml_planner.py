@@ -81,7 +81,7 @@ class XmlPlanner:
     def _example(self, command: Command) -> tuple[str, str] | None:
         """A sample application, as the paper's prompt has, worked out from the contracts."""
         world = self._domain.world
-        choices = [world.tagged(tag) for tag in command.template.contract.ports.values()]
+        choices = [self._domain.choices(command.template.contract, port) for port in command.template.contract.ports]
         if not all(choices):
             return None
         step = self._domain.step(command.template.behavior, [c[min(i, len(c) - 1)] for i, c in enumerate(choices)])

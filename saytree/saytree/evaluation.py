@@ -102,7 +102,10 @@ def _judge(case: Case, result: Result, start: Facts, domain: Domain, passing: se
 def _fault_in_steps(case: Case, result: Result, start: Facts, domain: Domain, passing: set[str]) -> str:
     *on_the_way, goal = case.goals
     facts = Facts(start)
-    for effect in [Effect(), *(domain.step(step.behavior, list(step.ports.values())).effect for step in result.steps)]:
+    for effect in [
+        Effect(),
+        *(domain.step(step.behavior, [*map(str, step.ports.values())]).effect for step in result.steps),
+    ]:
         facts.apply(effect)
         if on_the_way and facts.holds(on_the_way[0]):
             on_the_way.pop(0)

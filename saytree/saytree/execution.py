@@ -39,7 +39,7 @@ class Execution:
         status, message = self._pursue(plan, on_replan)
         if not self._context.at_rest():
             status, message = "failed", f"the robot was still moving {STOPPING_TIME_S:g} s after it was told to stop"
-        steps = tuple(StepRecord(step.behavior, step.ports) for step in self.progress.succeeded)
+        steps = tuple(StepRecord(step.behavior, step.values) for step in self.progress.succeeded)
         return Result(status, message, robot_s=self._elapsed(), recoveries=self.progress.recoveries, steps=steps)
 
     def _pursue(self, plan: Plan, on_replan: Callable[[Plan, str], None] | None) -> tuple[Status, str]:

@@ -12,7 +12,7 @@ Status = Literal["succeeded", "failed", "refused", "question", "canceled"]
 @dataclass(frozen=True, slots=True)
 class StepRecord:
     behavior: str
-    ports: Mapping[str, str]
+    ports: Mapping[str, str | float]
     speed: float = 1.0
     """The share of normal driving speed in force."""
 

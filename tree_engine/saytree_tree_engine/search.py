@@ -97,10 +97,10 @@ class _Relevance:
         if (template.behavior, bound) in self._grounded:
             return
         self._grounded.add((template.behavior, bound))
-        world = self._domain.world
+        contract, entities = template.contract, self._domain.world.entities
         choices = [
-            world.tagged(tag) if entity is None else [entity] if tag in world.entities[entity].tags else []
-            for entity, tag in zip(bound, template.contract.ports.values(), strict=True)
+            self._domain.choices(contract, port) if name is None else [name] if tag in entities[name].tags else []
+            for name, (port, tag) in zip(bound, contract.ports.items(), strict=True)
         ]
         found: list[Step] = []
         for args in product(*choices):

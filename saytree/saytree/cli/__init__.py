@@ -48,6 +48,11 @@ def _parser() -> argparse.ArgumentParser:
     run.add_argument("--tree", metavar="FILE.xml", help="run this tree")
     check.add_argument("tree", metavar="FILE.xml")
     command("eval", "dry-run a file of instructions, and score them").add_argument("cases", metavar="CASES.jsonl")
+    bim = command("bim", "list a building model's rooms, or write a painting job for some")
+    bim.add_argument("ifc", metavar="FILE.ifc")
+    bim.add_argument("--room", action="append", default=[], metavar="NAME_OR_GUID", help="a room to paint; repeatable")
+    bim.add_argument("--out", metavar="DIR", help="where to write the job")
+    command("fetch", "download and convert the model now, for use offline")
     command("doctor", "show what is installed, reachable and missing")
     add_ros_commands(commands.add_parser("ros", help="start the ROS 2 nodes, or send them an instruction"), common)
     return parser

@@ -5,7 +5,7 @@ import signal
 import statistics
 from argparse import Namespace
 from collections import Counter
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import asdict, replace
 from pathlib import Path
 
@@ -13,8 +13,10 @@ from saytree.cli.terminal import Terminal, exit_status
 from saytree.doctor import examine
 from saytree.evaluation import Outcome, evaluate, read_cases
 from saytree.events import Event, Planned, Working
+from saytree.loading import load_domain
 from saytree.mission import Mission
 from saytree.options import Options
+from saytree.planning import Planning
 from saytree.result import Result
 from saytree_behavior_lib.errors import InputError, Refusal, SaytreeError
 from saytree_tree_engine.verifier import Verdict
@@ -26,8 +28,7 @@ STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
 def dispatch(arguments: Namespace) -> int:
     """Run a command and give the exit status. No error reaches the person as a traceback."""
-    commands = {"run": _run, "plan": _plan, "check": _check, "eval": _eval, "doctor": _doctor, "ros": _ros}
-    command = commands[arguments.command]
+    command = _COMMANDS[arguments.command]
     terminal = Terminal(as_json=arguments.json)
     handlers = {number: signal.signal(number, signal.default_int_handler) for number in STOP_SIGNALS}
     try:
@@ -150,6 +151,18 @@ def _ros(arguments: Namespace, options: Options, terminal: Terminal) -> int:
     return run_ros_command(arguments, options, terminal)
 
 
+def _bim(arguments: Namespace, options: Options, terminal: Terminal) -> int:
+    from saytree.cli.bim import run_bim
+
+    return run_bim(arguments, terminal)
+
+
+def _fetch(arguments: Namespace, options: Options, terminal: Terminal) -> int:
+    with closing(Planning(options, load_domain(options), terminal.show)) as planning:
+        planning.planner()
+    return terminal.result(Result("succeeded", f"{options.model} is ready"))
+
+
 def _doctor(arguments: Namespace, options: Options, terminal: Terminal) -> int:
     terminal.show(Working("Checking", None))
     findings = list(examine(options))
@@ -158,3 +171,15 @@ def _doctor(arguments: Namespace, options: Options, terminal: Terminal) -> int:
     status = "succeeded" if healthy else "failed"
     terminal.output("\n".join(lines), {"status": status, "checks": [asdict(finding) for finding in findings]})
     return exit_status(status)
+
+
+_COMMANDS = {
+    "run": _run,
+    "plan": _plan,
+    "check": _check,
+    "eval": _eval,
+    "bim": _bim,
+    "fetch": _fetch,
+    "doctor": _doctor,
+    "ros": _ros,
+}
