@@ -8,7 +8,14 @@ from saytree_behavior_lib.stock.routines.moving import tuck
 class Lift(Behavior):
     contract = Contract(
         tag="raise the gripped object to the chest",
-        example=("pick up the {object}", "pick the {object}", "grab the {object}", "take the {object}"),
+        example=(
+            "pick up the {object}",
+            "pick the {object}",
+            "grab the {object}",
+            "take the {object}",
+            "fetch the {object}",
+            "hold the {object}",
+        ),
         ports={"object": "object"},
         requires="gripped(object)",
         effects="holding(object) and not at(object, _) and not home()",
