@@ -4,10 +4,11 @@ Poses are in the map frame, in metres and radians. A canceled motion comes to re
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum
-from typing import NamedTuple, Protocol, TypeVar
+from typing import Any, NamedTuple, Protocol, TypeVar
 
+from saytree_behavior_lib.building import Outline
 from saytree_behavior_lib.floor_plan import Footprint
 from saytree_behavior_lib.poses import Array, Pose, Stance
 
@@ -54,6 +55,21 @@ class Base(Protocol):
 
     def go_to(self, goal: Stance) -> Handle[None]:
         """Drive there round the obstacles. Fails as `blocked`."""
+
+    def spin(self, angle: float) -> Handle[None]:
+        """Turn on the spot, to the left if positive. Fails as `blocked`."""
+
+    def back_up(self, distance: float) -> Handle[None]:
+        """Reverse slowly in a straight line. Fails as `blocked`."""
+
+    def drive_ahead(self, distance: float) -> Handle[None]:
+        """The same, forwards."""
+
+    def limit_speed(self, share: float) -> None:
+        """Drive at this share of the normal speed from now on, in a drive under way too."""
+
+    def keep_out(self, zones: Sequence[Outline]) -> None:
+        """Replace the zones to avoid, beyond the map's own. A drive under way goes round them or stops."""
 
 
 class Posture(Enum):
@@ -166,13 +182,111 @@ class PlanningScene(Protocol):
         """Replace the obstacles, and the object that moves with the tool."""
 
 
+class Wall(NamedTuple):
+    """A flat stretch of wall, as a lidar finds it."""
+
+    face: Stance
+    """A point on it, and the heading that looks straight at it, in the frame of the base."""
+    right: float
+    left: float
+    """How far it runs to either side of that point, to its end, a corner or something that stands before it."""
+
+
+class Scan(Protocol):
+    """What one sweep of a lidar shows, in the frame of the base."""
+
+    def wall_near(self, expected: Stance) -> Wall | None:
+        """The wall whose face is about there, if there is one."""
+
+
+class Lidar(Protocol):
+    def scan(self) -> Handle[Scan]:
+        """A sweep taken after this call."""
+
+
+class Roller(NamedTuple):
+    """A paint roller on a sprung mount, and how its arm uses it."""
+
+    width: float
+    lowest: float
+    highest: float
+    """The heights between which it reaches a wall from a painting location."""
+    speed: float
+    """Metres a second along the wall."""
+    press: float
+    """The newtons with which it paints."""
+    max_force: float
+
+
+class Painter(Protocol):
+    """An arm with a roller. Its poses are in the frame of the base, which does not jump as a map position does.
+
+    The roller's frame is at the middle of the line that touches the wall: x into the wall, y along the axle.
+    """
+
+    roller: Roller
+
+    def roller_pose(self) -> Pose:
+        """Where the roller is now, or would be if nothing pressed on its spring."""
+
+    def force(self) -> float:
+        """The newtons that press on the roller."""
+
+    def is_stowed(self) -> bool:
+        """Whether it is folded over the base, with the roller facing ahead."""
+
+    def stow(self) -> Handle[None]:
+        """Fold it, from a pose that is clear of the wall."""
+
+    def move_straight(self, pose: Pose, speed: float) -> Handle[None]:
+        """Move the roller along a line, at up to `speed` metres a second. Fails as `unreachable`."""
+
+    def limit_speed(self, share: float) -> None:
+        """Make later motions at this share of their speed."""
+
+
+class PeopleSeen(NamedTuple):
+    positions: tuple[tuple[float, float], ...]
+    stamp: float
+    """When they were there, on the robot's clock."""
+
+
+class People(Protocol):
+    def latest(self) -> PeopleSeen | None:
+        """The newest report, or None before the first. Reports come about ten times a second, empty ones too."""
+
+
+class _Lacking:
+    """Stands where a robot has no such capability, and fails the behavior that uses it."""
+
+    def __init__(self, what: str) -> None:
+        self._what = what
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_"):
+            raise AttributeError(name)
+        raise Failure("unequipped", f"this robot has no {self._what}", recoverable=False)
+
+
+def _lacking(what: str) -> Any:
+    return _Lacking(what)
+
+
 @dataclass(frozen=True, slots=True)
 class Robot:
-    """The capabilities of a robot. Each may come from a simulator or from a bridge of its own."""
+    """The capabilities of a robot. Each may come from a simulator or from a bridge of its own, or be left out."""
 
-    base: Base
-    arm: Arm
-    gripper: Gripper
-    head: Head
-    detector: Detector
-    planning_scene: PlanningScene
+    base: Base = field(default=_lacking("mobile base"))
+    arm: Arm = field(default=_lacking("arm for grasping"))
+    gripper: Gripper = field(default=_lacking("gripper"))
+    head: Head = field(default=_lacking("head"))
+    detector: Detector = field(default=_lacking("object detector"))
+    planning_scene: PlanningScene = field(default=_lacking("planning scene"))
+    lidar: Lidar = field(default=_lacking("lidar"))
+    painter: Painter = field(default=_lacking("paint roller"))
+    people: People = field(default=_lacking("people detector"))
+
+
+def is_fitted(capability: object) -> bool:
+    """Whether a robot has it: `is_fitted(robot.people)`."""
+    return not isinstance(capability, _Lacking)

@@ -4,6 +4,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
+import shapely
 
 from saytree_behavior_lib.geometry import Surface
 from saytree_behavior_lib.poses import Array, Stance
@@ -18,6 +19,10 @@ class Footprint(NamedTuple):
 
     length: float
     width: float
+
+    def outline(self, stance: Stance) -> shapely.Polygon:
+        corners = np.array([(1, 1), (-1, 1), (-1, -1), (1, -1)]) * self / 2
+        return shapely.Polygon(corners @ stance.pose.rotation[:2, :2].T + stance[:2])
 
 
 class FloorPlan:

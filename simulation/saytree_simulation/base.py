@@ -1,7 +1,11 @@
 """The omnidirectional base."""
 
-import numpy as np
+from collections.abc import Callable, Sequence
 
+import numpy as np
+import shapely
+
+from saytree_behavior_lib.building import Outline
 from saytree_behavior_lib.capabilities import Failure, Handle
 from saytree_behavior_lib.floor_plan import FloorPlan
 from saytree_behavior_lib.poses import Array, Stance, wrap
@@ -16,6 +20,8 @@ LIMITS = Limits(speed=np.array([0.5, 0.5, 0.8, 0.5]), acceleration=np.array([1.0
 """Of x, y, yaw and the distance driven."""
 BERTH = 0.05
 """Metres between the footprint and the furniture while driving."""
+CREEP = 0.3
+"""The share of full speed for backing up."""
 RESOLUTION = 0.05
 DETOUR = 1.5
 """How far beyond the furniture a path may lead."""
@@ -27,6 +33,8 @@ class PlanarBase:
     def __init__(self, motion: Motion, plan: FloorPlan) -> None:
         self._motion = motion
         self._plan = plan
+        self.speed_share = 1.0
+        self.zones: tuple[Outline, ...] = ()
         extents = [(np.array(top.centre), max(top.size) / 2 + DETOUR) for top in plan.surfaces.values()]
         self._low = np.min([centre - reach for centre, reach in extents], axis=0)
         self._high = np.max([centre + reach for centre, reach in extents], axis=0)
@@ -38,22 +46,72 @@ class PlanarBase:
     def go_to(self, goal: Stance) -> Handle[None]:
         return self._motion.queue.submit(self._drive(goal))
 
+    def spin(self, angle: float) -> Handle[None]:
+        return self._motion.queue.submit(self._nudge(0.0, angle))
+
+    def back_up(self, distance: float) -> Handle[None]:
+        return self._motion.queue.submit(self._nudge(-abs(distance), 0.0))
+
+    def drive_ahead(self, distance: float) -> Handle[None]:
+        return self._motion.queue.submit(self._nudge(abs(distance), 0.0))
+
+    def limit_speed(self, share: float) -> None:
+        self.speed_share = share
+
+    def keep_out(self, zones: Sequence[Outline]) -> None:
+        if tuple(zones) != self.zones:
+            self.zones = tuple(zones)
+
+    def _nudge(self, ahead: float, angle: float) -> Work[None]:
+        start = self._motion.servos.targets[BASE]
+        end = start + np.array([ahead * np.cos(start[2]), ahead * np.sin(start[2]), angle])
+        path = np.linspace(start, end, int(np.linalg.norm(end - start) / RESOLUTION) + 2)
+        if not all(map(self._freedom(start, start), path)):
+            raise Failure("blocked", "something is in the way")
+        if not (yield from self._follow(path, CREEP if ahead else 1.0)):
+            raise Failure("blocked", "the zones to keep out of have changed")
+
     def _drive(self, goal: Stance) -> Work[None]:
+        while not (yield from self._follow(self._route(goal), 1.0)):
+            pass
+
+    def _follow(self, path: Array, top_share: float) -> Work[bool]:
+        """Whether it got to the end. A change of the zones stops it."""
+        zones = self.zones
+
+        def share() -> float:
+            return min(self.speed_share, top_share) if self.zones is zones else 0.0
+
+        driven = np.append(0, np.linalg.norm(np.diff(path[:, :2], axis=0), axis=1).cumsum())
+        yield from follow(self._motion.servos, BASE, np.column_stack([path, driven]), LIMITS, share)
+        return self.zones is zones
+
+    def _in_zone(self, stance: Array) -> bool:
+        return any(FOOTPRINT.outline(Stance(*stance)).intersects(shapely.Polygon(zone)) for zone in self.zones)
+
+    def _freedom(self, start: Array, end: Array) -> Callable[[Array], bool]:
+        """A test of the stances on a way. A base that starts in a zone may drive out of it."""
+        berth, is_leaving = min(BERTH, float(self._plan.clearance(start, FOOTPRINT))), self._in_zone(start)
+        # The footprint leaves out what sticks out above it, such as a held object, and what lies on the floor.
+        body_is_free = self._motion.keeps_clear(BASE, WIDE_BERTH, start, end)
+
+        def is_free(stance: Array) -> bool:
+            is_allowed = is_leaving or not self._in_zone(stance)
+            return is_allowed and bool(self._plan.clearance(stance, FOOTPRINT) >= berth) and body_is_free(stance)
+
+        return is_free
+
+    def _route(self, goal: Stance) -> Array:
         motion = self._motion
         start = motion.servos.targets[BASE]
         end = np.array([goal.x, goal.y, start[2] + wrap(goal.yaw - start[2])])
         if self._plan.clearance(end, FOOTPRINT) < BERTH or motion.clearance(BASE, end) < CLOSE_BERTH:
             raise Failure("blocked", f"there is no room to stand at ({goal.x:.2f}, {goal.y:.2f})")
-        berth = min(BERTH, float(self._plan.clearance(start, FOOTPRINT)))
-        # The footprint leaves out what sticks out above it, such as a held object, and what lies on the floor.
-        body_is_free = motion.keeps_clear(BASE, WIDE_BERTH, start, end)
-
-        def is_free(stance: Array) -> bool:
-            return bool(self._plan.clearance(stance, FOOTPRINT) >= berth) and body_is_free(stance)
-
+        if self._in_zone(end):
+            raise Failure("blocked", f"({goal.x:.2f}, {goal.y:.2f}) is in a no-go zone")
+        is_free = self._freedom(start, end)
         bounds = np.append(self._low, min(start[2], end[2]) - 0.5), np.append(self._high, max(start[2], end[2]) + 0.5)
         path = find_path(start, end, bounds=bounds, is_free=is_free, resolution=RESOLUTION, rng=motion.rng)
         if path is None:
             raise Failure("blocked", f"no path leads to ({goal.x:.2f}, {goal.y:.2f})")
-        driven = np.append(0, np.linalg.norm(np.diff(path[:, :2], axis=0), axis=1).cumsum())
-        yield from follow(motion.servos, BASE, np.column_stack([path, driven]), LIMITS)
+        return path

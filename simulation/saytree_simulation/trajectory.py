@@ -1,5 +1,6 @@
 """Following a path within the joints' limits, and stopping on it when canceled."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -21,17 +22,23 @@ class Limits:
     acceleration: Array
 
 
-def follow(servos: Servos, joints: list[int], path: Array, limits: Limits) -> Work[None]:
-    """Move the joints along the first columns of `path`. Further columns only bound the pace."""
+def follow(
+    servos: Servos, joints: list[int], path: Array, limits: Limits, share: Callable[[], float] = lambda: 1.0
+) -> Work[None]:
+    """Move the joints along the first columns of `path`. Further columns only bound the pace.
+
+    `share` is asked on every tick for the share of full speed. At zero, the motion stops where it is and ends.
+    """
     if np.ptp(path, axis=0).max() < 1e-3:
         return
     trajectory = _time(path, limits)
-    time, pace = 0.0, 1.0
+    time, pace = 0.0, share()
     canceled = None
     while time < trajectory.duration and pace > 0:
-        if canceled:
+        if pace != (wanted := 0.0 if canceled else share()):
             speeds = np.maximum(np.abs(trajectory(time, 1)), 1e-9)
-            pace = max(0.0, pace - TICK * (limits.acceleration / 2 / speeds).min())
+            change = TICK * (limits.acceleration / 2 / speeds).min()
+            pace = min(max(wanted, pace - change), pace + change)
         time = min(time + pace * TICK, trajectory.duration)
         servos.targets[joints] = trajectory(time)[: len(joints)]
         try:
