@@ -1,18 +1,17 @@
 """The right arm and the torso."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 import numpy as np
-from scipy.spatial.transform import Rotation
 
 from saytree_behavior_lib.capabilities import Failure, Handle, Posture, Reach
 from saytree_behavior_lib.poses import Array, Pose, Stance
 from saytree_simulation import dagana
-from saytree_simulation.centauro import ARM, BASE, CLAW, REACHING, TILT, WORKSPACE, posture_angles
+from saytree_simulation.centauro import ARM, BASE, CLAW, JOINTS, REACHING, TILT, WORKSPACE, posture_angles, robot_spec
 from saytree_simulation.collision_model import CLOSE_BERTH, WIDE_BERTH
 from saytree_simulation.commands import Work
 from saytree_simulation.faults import Faults
-from saytree_simulation.kinematics import Kinematics
+from saytree_simulation.kinematics import Kinematics, between
 from saytree_simulation.motion import Motion
 from saytree_simulation.paths import find_path
 from saytree_simulation.trajectory import Limits, follow
@@ -34,7 +33,7 @@ class RightArm:
     def __init__(self, motion: Motion, faults: Faults) -> None:
         self._motion = motion
         self._faults = faults
-        self._kinematics = Kinematics()
+        self._kinematics = Kinematics(robot_spec(moving=[JOINTS[index] for index in ARM]), dagana.TOOL)
 
     def tool_pose(self) -> Pose:
         return self._motion.model.site_pose(dagana.TOOL, self._motion.servos.angles)
@@ -125,7 +124,7 @@ class RightArm:
         """The configurations that take the tool straight to a pose, or None if one is out of reach or too close."""
         from_map = Stance(*start[BASE]).pose.inverse()
         line = [start]
-        for pose in _between(self._motion.model.site_pose(dagana.TOOL, start), goal):
+        for pose in between(self._motion.model.site_pose(dagana.TOOL, start), goal, LINE_STEP):
             angles = self._kinematics.solve(from_map @ pose, line[-1][ARM])
             if angles is None or np.abs(angles - line[-1][ARM]).max() > MAX_JUMP:
                 return None
@@ -134,15 +133,6 @@ class RightArm:
             if self._motion.model.clearance(line[-1]) < berth:
                 return None
         return np.array(line)
-
-
-def _between(start: Pose, goal: Pose) -> Iterator[Pose]:
-    """Evenly spaced poses after the start, up to the goal."""
-    shift, turn = goal.position - start.position, Rotation.from_matrix(goal.rotation @ start.rotation.T).as_rotvec()
-    steps = int(max(np.linalg.norm(shift), 0.2 * np.linalg.norm(turn)) / LINE_STEP + 0.9) or 1
-    shares = np.linspace(0, 1, steps + 1)[1:]
-    for share, turned in zip(shares, Rotation.from_rotvec(np.outer(shares, turn)).as_matrix(), strict=True):
-        yield Pose(start.position + share * shift, turned @ start.rotation)
 
 
 def _spelled(pose: Pose) -> str:

@@ -2,8 +2,6 @@
 
 from collections.abc import Collection
 from functools import cache
-from importlib.metadata import distribution
-from pathlib import Path
 from xml.etree import ElementTree
 
 import mujoco
@@ -14,6 +12,7 @@ from saytree_behavior_lib.capabilities import Posture
 from saytree_behavior_lib.floor_plan import Footprint
 from saytree_behavior_lib.poses import Array, Stance
 from saytree_simulation import dagana
+from saytree_simulation.descriptions import description_file, urdf_spec
 
 JOINTS = ("x", "y", "yaw", "torso_yaw", *(f"j_arm2_{n}" for n in range(1, 7)), dagana.JOINT, "d435_head_joint")
 """The joints that move, in the order of a configuration. The others stay as in the SRDF's homing posture."""
@@ -57,8 +56,6 @@ CAMERA = "camera"
 HOUSING_GROUP = 3
 """The geom group of the head, which the camera inside it does not see."""
 
-_SHARE = "cmeel.prefix/share"
-_DESCRIPTION = "example-robot-data/robots/centauro_description"
 _HOUSING = ("neck_1", "velodyne_motor", "d435_head_motor", "D435_head_camera_link")
 _ALWAYS_CLOSE = (("torso_2", "arm2_2"), ("arm2_1", "arm2_3"), ("arm2_3", "arm2_5"), ("arm2_4", "arm2_6"))
 
@@ -69,8 +66,7 @@ def posture_angles(posture: Posture) -> Array:
 
 def robot_spec(moving: Collection[str] = JOINTS) -> mujoco.MjSpec:
     """The robot alone, with only these joints free."""
-    spec = mujoco.MjSpec.from_string(_urdf())
-    spec.compiler.degree = False
+    spec = urdf_spec("centauro_description/urdf/centauro.urdf")
     pelvis = spec.body("pelvis")
     pelvis.pos = [0, 0, PELVIS_HEIGHT]
     slide, hinge = mujoco.mjtJoint.mjJNT_SLIDE, mujoco.mjtJoint.mjJNT_HINGE
@@ -103,24 +99,8 @@ def _freeze(spec: mujoco.MjSpec, joint: mujoco.MjsJoint, angle: float) -> None:
     spec.delete(joint)
 
 
-def _share() -> Path:
-    # Importing the package would load Pinocchio, which takes seconds; only its files are needed.
-    return Path(str(distribution("example-robot-data").locate_file(_SHARE)))
-
-
-@cache
-def _urdf() -> str:
-    text = (_share() / _DESCRIPTION / "urdf/centauro.urdf").read_text(encoding="utf-8")
-    robot = ElementTree.fromstring(text)
-    for mesh in robot.iter("mesh"):
-        mesh.set("filename", mesh.attrib["filename"].replace("package:/", str(_share())))
-    options = {"fusestatic": "false", "discardvisual": "true", "strippath": "false"}
-    ElementTree.SubElement(ElementTree.SubElement(robot, "mujoco"), "compiler", options)
-    return ElementTree.tostring(robot, encoding="unicode")
-
-
 @cache
 def _homing() -> dict[str, float]:
-    srdf = ElementTree.parse(_share() / _DESCRIPTION / "srdf/centauro.srdf")
+    srdf = ElementTree.parse(description_file("centauro_description/srdf/centauro.srdf"))
     joints = srdf.iterfind("group_state[@name='homing_nominal']/joint")
     return {joint.attrib["name"]: float(joint.attrib["value"]) for joint in joints}

@@ -1,11 +1,13 @@
-"""Inverse kinematics of the torso and the right arm, in the frame of the base."""
+"""Inverse kinematics of an arm, in the frame of the base."""
+
+from collections.abc import Iterator
 
 import mink
+import mujoco
 import numpy as np
+from scipy.spatial.transform import Rotation
 
 from saytree_behavior_lib.poses import Array, Pose
-from saytree_simulation import dagana
-from saytree_simulation.centauro import ARM, JOINTS, robot_spec
 
 POSITION_TOLERANCE = 0.0005
 ANGLE_TOLERANCE = 0.004
@@ -15,14 +17,14 @@ MAX_STEP = 0.5
 
 
 class Kinematics:
-    def __init__(self) -> None:
-        spec = robot_spec(moving=[JOINTS[index] for index in ARM])
+    def __init__(self, spec: mujoco.MjSpec, tool: str) -> None:
+        """`spec` has only the arm's joints, and `tool` names a site in it."""
         for element in (*spec.geoms, *spec.meshes):
             spec.delete(element)
         model = spec.compile()
         self.lower, self.upper = model.jnt_range.T
         self._configuration = mink.Configuration(model)
-        self._task = mink.FrameTask(dagana.TOOL, "site", position_cost=1.0, orientation_cost=0.3, lm_damping=0.05)
+        self._task = mink.FrameTask(tool, "site", position_cost=1.0, orientation_cost=0.3, lm_damping=0.05)
         self._limits = [mink.ConfigurationLimit(model, min_distance_from_limits=0.02)]
 
     def solve(self, tool: Pose, start: Array) -> Array | None:
@@ -45,3 +47,12 @@ class Kinematics:
             step = mink.solve_ik(self._configuration, [self._task], 1.0, "daqp", damping=1e-5, limits=self._limits)
             self._configuration.integrate_inplace(step, min(1.0, MAX_STEP / max(np.abs(step).max(), 1e-9)))
         return None
+
+
+def between(start: Pose, goal: Pose, spacing: float) -> Iterator[Pose]:
+    """Evenly spaced poses after the start, up to the goal."""
+    shift, turn = goal.position - start.position, Rotation.from_matrix(goal.rotation @ start.rotation.T).as_rotvec()
+    steps = int(max(np.linalg.norm(shift), 0.2 * np.linalg.norm(turn)) / spacing + 0.9) or 1
+    shares = np.linspace(0, 1, steps + 1)[1:]
+    for share, turned in zip(shares, Rotation.from_rotvec(np.outer(shares, turn)).as_matrix(), strict=True):
+        yield Pose(start.position + share * shift, turned @ start.rotation)

@@ -1,7 +1,7 @@
 """The simulated world itself. Capabilities reach it only through `Servos` and the camera."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 import mujoco
 import numpy as np
@@ -21,7 +21,6 @@ mujoco.set_mju_user_warning(logging.getLogger(__name__).warning)
 
 _GAINS = {"x": (4e5, 1.5e4), "y": (4e5, 1.5e4), "yaw": (1e5, 3e3), dagana.JOINT: (50.0, 1.0)}
 _ARM_GAINS = (6000.0, 150.0)
-_STIFFNESS, _DAMPING = np.array([_GAINS.get(name, _ARM_GAINS) for name in JOINTS]).T
 _FLOOR_BIT = 2
 
 
@@ -35,28 +34,52 @@ class Servos:
         """Where each joint is to be at the end of the tick."""
 
 
-class Physics:
-    def __init__(self, plan: FloorPlan, stage: Stage) -> None:
-        self.model = _compile(plan, stage)
-        self.data = mujoco.MjData(self.model)
-        angles = self.data.qpos[: len(JOINTS)]
-        angles[BASE], angles[ARM], angles[CLAW] = stage.stance, posture_angles(stage.posture), 0.0
+class ServoedModel:
+    """A model whose first joints each have a servo, in the same order."""
+
+    def __init__(self, model: mujoco.MjModel, angles: Array) -> None:
+        self.model = model
+        self.data = mujoco.MjData(model)
+        self.data.qpos[: model.nu] = self.data.ctrl = angles
         self.servos = Servos(angles)
         self._targets = angles.copy()
-        self.data.ctrl = angles
-        mujoco.mj_forward(self.model, self.data)
+        self._lag = -model.actuator_biasprm[:, 2] / model.actuator_gainprm[:, 0]
+        """The seconds by which damping would make each joint trail its target."""
+        mujoco.mj_forward(model, self.data)
 
     def step(self, after_substep: Callable[[], None]) -> None:
         """Let one tick pass, with each servo moving evenly to its target."""
         change = self.servos.targets - self._targets
-        lead = _DAMPING / _STIFFNESS * change / TICK  # cancels the lag that damping would cause
-        lead[CLAW] = 0
+        lead = self._lag * change / TICK
         for control in self._targets + lead + np.outer(np.arange(1, SUBSTEPS + 1) / SUBSTEPS, change):
             self.data.ctrl = control
             mujoco.mj_step(self.model, self.data)
             after_substep()
         self._targets = self.servos.targets.copy()
-        self.servos.angles = self.data.qpos[: len(JOINTS)].copy()
+        self.servos.angles = self.data.qpos[: self.model.nu].copy()
+
+
+def add_servos(spec: mujoco.MjSpec, root: str, gains: Mapping[str, tuple[float, float]]) -> None:
+    """Give each joint a servo of this stiffness and damping, and let the robot under `root` carry its own weight."""
+    spec.option.timestep = TICK / SUBSTEPS
+    spec.option.integrator = mujoco.mjtIntegrator.mjINT_IMPLICITFAST
+    for link in (spec.body(root), *spec.body(root).find_all("body")):
+        link.gravcomp = 1
+    for name, (stiffness, damping) in gains.items():
+        spec.joint(name).armature = 0.3
+        servo = spec.add_actuator(name=name, target=name, trntype=mujoco.mjtTrn.mjTRN_JOINT)
+        servo.set_to_position(kp=stiffness, kv=damping)
+
+
+class Physics(ServoedModel):
+    def __init__(self, plan: FloorPlan, stage: Stage) -> None:
+        angles = np.zeros(len(JOINTS))
+        angles[BASE], angles[ARM] = stage.stance, posture_angles(stage.posture)
+        super().__init__(_compile(plan, stage), angles)
+        self._lag[CLAW] = 0
+
+    def step(self, after_substep: Callable[[], None]) -> None:
+        super().step(after_substep)
         self.servos.claw_torque = -float(self.data.actuator(dagana.JOINT).force[0])
 
     def pose_of(self, name: str) -> Pose:
@@ -66,19 +89,13 @@ class Physics:
 
 def _compile(plan: FloorPlan, stage: Stage) -> mujoco.MjModel:
     spec = furnished_spec(plan)
-    spec.option.timestep = TICK / SUBSTEPS
-    spec.option.integrator = mujoco.mjtIntegrator.mjINT_IMPLICITFAST
     # With the default cone and no slip correction, a held object creeps out of the claw.
     spec.option.cone = mujoco.mjtCone.mjCONE_ELLIPTIC
     spec.option.impratio = 10
     spec.option.noslip_iterations = 3
 
-    for link in (spec.body("pelvis"), *spec.body("pelvis").find_all("body")):
-        link.gravcomp = 1
-    for name, stiffness, damping in zip(JOINTS, _STIFFNESS, _DAMPING, strict=True):
-        spec.joint(name).armature = 0.02 if name == dagana.JOINT else 0.3
-        servo = spec.add_actuator(name=name, target=name, trntype=mujoco.mjtTrn.mjTRN_JOINT)
-        servo.set_to_position(kp=stiffness, kv=damping)
+    add_servos(spec, "pelvis", {name: _GAINS.get(name, _ARM_GAINS) for name in JOINTS})
+    spec.joint(dagana.JOINT).armature = 0.02
     spec.actuator(dagana.JOINT).forcerange = [-dagana.MAX_TORQUE, dagana.MAX_TORQUE]
 
     # The base glides on its planar joints, so only the objects touch the floor.
