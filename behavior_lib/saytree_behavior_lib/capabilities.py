@@ -211,6 +211,8 @@ class Roller(NamedTuple):
     lowest: float
     highest: float
     """The heights between which it reaches a wall from a painting location."""
+    ready: tuple[float, float, float]
+    """Where it is, facing ahead and short of that wall, once the arm is unfolded."""
     speed: float
     """Metres a second along the wall."""
     press: float
@@ -233,10 +235,13 @@ class Painter(Protocol):
         """The newtons that press on the roller."""
 
     def is_stowed(self) -> bool:
-        """Whether it is folded over the base, with the roller facing ahead."""
+        """Whether it is folded over the base."""
 
     def stow(self) -> Handle[None]:
-        """Fold it, from a pose that is clear of the wall."""
+        """Fold it, from `roller.ready` or from on the way there."""
+
+    def unfold(self) -> Handle[None]:
+        """Bring the stowed roller to `roller.ready`."""
 
     def move_straight(self, pose: Pose, speed: float) -> Handle[None]:
         """Move the roller along a line, at up to `speed` metres a second. Fails as `unreachable`."""
