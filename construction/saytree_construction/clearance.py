@@ -8,7 +8,7 @@ import shapely
 from shapely import LineString, Point, Polygon
 from shapely.geometry.base import BaseGeometry
 
-from saytree_behavior_lib.building import PATCH_WIDTH, WALL_STANDOFF, Prism, StanceTuple
+from saytree_behavior_lib.building import WALL_STANDOFF, Prism, StanceTuple
 
 TURNING_RADIUS = 0.75
 """The free circle in which the base turns on the spot."""
@@ -27,9 +27,9 @@ def ahead(stance: StanceTuple, forward: float, left: float = 0.0) -> tuple[float
     return x + forward * cos - left * sin, y + forward * sin + left * cos
 
 
-def patch(stance: StanceTuple) -> LineString:
-    """The stretch of wall that is painted from a stance."""
-    return LineString([ahead(stance, WALL_STANDOFF, side * PATCH_WIDTH / 2) for side in (-1, 1)])
+def rectangle(stance: StanceTuple, near: float, far: float, right: float, left: float) -> Polygon:
+    """A rectangle given by its extent ahead of a stance and to the left of it."""
+    return Polygon([ahead(stance, *corner) for corner in ((near, right), (far, right), (far, left), (near, left))])
 
 
 def polygons(geometry: BaseGeometry) -> list[Polygon]:

@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 import numpy as np
 import shapely
@@ -10,7 +11,7 @@ from shapely import Polygon
 
 from saytree_behavior_lib.building import PATCH_WIDTH, WALL_STANDOFF, Prism, StanceTuple
 from saytree_behavior_lib.errors import InputError
-from saytree_construction.clearance import PASSAGE_WIDTH, TURNING_RADIUS, Surroundings, ahead
+from saytree_construction.clearance import PASSAGE_WIDTH, TURNING_RADIUS, Surroundings, ahead, rectangle
 from saytree_construction.job import Job
 
 THICKNESS = 0.12
@@ -79,16 +80,16 @@ def _outer_wall(standing: Sequence[StanceTuple], facing: Sequence[StanceTuple]) 
     for stance, target in zip(facing, targets, strict=True):
         forward = np.array(ahead((0, 0, stance[2]), 1))
         if ((targets - target) @ forward).max() < _SAME_WALL and ((bases - target) @ forward).max() < -TURNING_RADIUS:
-            near_side = _slab(stance, WALL_STANDOFF - size, WALL_STANDOFF, -size, size)
+            near_side = rectangle(stance, WALL_STANDOFF - size, WALL_STANDOFF, -size, size)
             floor = Polygon(floor.intersection(near_side).convex_hull)
     return Polygon(floor.simplify(1e-3))
 
 
 def _enclosure(floor: Polygon) -> Iterator[Polygon]:
     corners = shapely.orient_polygons(floor).exterior.coords
-    for (x, y), (next_x, next_y) in zip(corners[:-1], corners[1:], strict=True):
+    for (x, y), (next_x, next_y) in pairwise(corners):
         outward = math.atan2(next_y - y, next_x - x) - math.pi / 2
-        yield _slab((x, y, outward), 0, THICKNESS, 0, math.hypot(next_x - x, next_y - y) + THICKNESS)
+        yield rectangle((x, y, outward), 0, THICKNESS, 0, math.hypot(next_x - x, next_y - y) + THICKNESS)
 
 
 def _inner_walls(facing: Sequence[StanceTuple], longest_gap: float, overhang: float) -> Iterator[Polygon]:
@@ -103,9 +104,5 @@ def _inner_walls(facing: Sequence[StanceTuple], longest_gap: float, overhang: fl
         first_along, first = row[0]
         for (along, _), (next_along, following) in zip(row, [*row[1:], (math.nan, first)], strict=True):
             if not next_along - along <= 2 * half + longest_gap:
-                yield _slab(first, WALL_STANDOFF, WALL_STANDOFF + THICKNESS, -half, along - first_along + half)
+                yield rectangle(first, WALL_STANDOFF, WALL_STANDOFF + THICKNESS, -half, along - first_along + half)
                 first_along, first = next_along, following
-
-
-def _slab(stance: StanceTuple, near: float, far: float, right: float, left: float) -> Polygon:
-    return Polygon([ahead(stance, *corner) for corner in ((near, right), (far, right), (far, left), (near, left))])

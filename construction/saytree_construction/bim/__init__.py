@@ -1,0 +1,1 @@
+"""From an IFC model to a painting job. Needs the `bim` extra."""

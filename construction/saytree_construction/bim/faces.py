@@ -1,0 +1,97 @@
+"""The wall faces round a room, as rows of closely spaced points, and which of those take paint."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import shapely
+from numpy.typing import NDArray
+from shapely import LineString
+from shapely.geometry.base import BaseGeometry
+
+from saytree_behavior_lib.poses import Array
+from saytree_construction.bim.floor import closed, outline_of
+from saytree_construction.bim.survey import Kind, Solid, Survey
+from saytree_construction.clearance import PAINT_BOTTOM, PAINT_TOP, polygons
+
+Mask = NDArray[np.bool_]
+
+STEP = 0.02
+FRAME_MARGIN = 0.05
+"""Wall left bare beside a door or a window, for a roller that is a little off its line."""
+_SHARPEST_BEND = np.radians(25)
+_ROOM_REACH = 0.25
+"""A space may be drawn this far short of its walls."""
+
+
+@dataclass(frozen=True)
+class Face:
+    """A stretch of wall with no corner in it. Seen from the room, it runs from left to right."""
+
+    points: Array
+    normals: Array
+    """Unit vectors into the room."""
+    step: float
+    is_paintable: Mask
+    """Whether it is wall all the way from the bottom of a stroke to the top."""
+
+
+def wall_faces(survey: Survey, room: BaseGeometry) -> list[Face]:
+    nearby = room.buffer(1.0)
+    walls = [wall for wall in survey.of_kind(Kind.WALL) if wall.top > PAINT_BOTTOM and nearby.intersects(wall.outline)]
+    levels = zip(*(wall.sections for wall in walls), strict=True)
+    whole = shapely.intersection_all([closed(shapely.union_all(level), 0.02) for level in levels])
+    openings = shapely.union_all(
+        [_reveal(solid) for solid in survey.of_kind(Kind.DOOR, Kind.WINDOW) if _is_at_stroke_height(solid)]
+    )
+    faces = []
+    for part in polygons(outline_of(walls).simplify(0.003)):
+        part = shapely.orient_polygons(part, exterior_cw=False)
+        for line in (line for ring in (part.exterior, *part.interiors) for line in _between_corners(ring)):
+            points, normals, step = _sampled(line)
+            is_own = covers(room, points + _ROOM_REACH * normals) | covers(room, points + STEP * normals)
+            # A space drawn to the middle of its walls, or past a thin one, must not claim the far side.
+            is_own &= covers(room.buffer(STEP), points + _ROOM_REACH * normals)
+            is_paintable = covers(whole, points - 0.004 * normals) & ~covers(openings, points)
+            faces += [Face(points[run], normals[run], step, is_paintable[run]) for run in runs(is_own)]
+    return faces
+
+
+def covers(area: BaseGeometry | None, points: Array) -> Mask:
+    shapely.prepare(area)
+    return np.asarray(shapely.intersects_xy(area, points[:, 0], points[:, 1]))
+
+
+def runs(mask: Mask) -> list[slice]:
+    """Each unbroken run of true values."""
+    edges = np.flatnonzero(np.diff(mask, prepend=False, append=False))
+    return [slice(int(start), int(stop)) for start, stop in edges.reshape(-1, 2)]
+
+
+def _is_at_stroke_height(solid: Solid) -> bool:
+    return solid.bottom < PAINT_TOP + FRAME_MARGIN and solid.top > PAINT_BOTTOM - FRAME_MARGIN
+
+
+def _reveal(opening: Solid) -> BaseGeometry:
+    """An opening's width with its margins, through the depth of a wall: not every model cuts the wall for it."""
+    first, second, third = shapely.get_coordinates(shapely.oriented_envelope(opening.outline))[:3]
+    along, across = sorted((second - first, third - second), key=lambda side: -np.hypot(*side))
+    middle, reach = (first + third) / 2, along / 2 + FRAME_MARGIN * along / np.hypot(*along)
+    return LineString([middle - reach, middle + reach]).buffer(np.hypot(*across) / 2 + 0.2, cap_style="flat")
+
+
+def _between_corners(ring: shapely.LinearRing) -> Iterator[LineString]:
+    corners = np.array(ring.coords)[:-1]
+    dx, dy = (np.roll(corners, -1, axis=0) - corners).T
+    headings = np.arctan2(dy, dx)
+    bends = np.abs((headings - np.roll(headings, 1) + np.pi) % (2 * np.pi) - np.pi)
+    starts = np.flatnonzero(bends > _SHARPEST_BEND).tolist() or [0]
+    for start, stop in zip(starts, [*starts[1:], starts[0] + len(corners)], strict=True):
+        yield LineString(corners.take(range(start, stop + 1), axis=0, mode="wrap"))
+
+
+def _sampled(line: LineString) -> tuple[Array, Array, float]:
+    count = max(1, round(line.length / STEP))
+    marks = shapely.get_coordinates(shapely.line_interpolate_point(line, np.linspace(0, line.length, count + 1)))
+    dx, dy = np.diff(marks, axis=0).T
+    return (marks[:-1] + marks[1:]) / 2, np.column_stack([dy, -dx]) / np.hypot(dx, dy)[:, None], line.length / count

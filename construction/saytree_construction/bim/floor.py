@@ -1,0 +1,93 @@
+"""Where on a surveyed floor the robot can stand and drive."""
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+
+import shapely
+from shapely import Polygon
+from shapely.geometry.base import BaseGeometry
+
+from saytree_behavior_lib.building import StanceTuple
+from saytree_construction.bim.survey import Kind, Solid, Survey
+from saytree_construction.clearance import PASSAGE_WIDTH, TURNING_RADIUS, polygons
+
+STANDING_ROOM = TURNING_RADIUS + 0.03
+DRIVING_ROOM = PASSAGE_WIDTH / 2 + 0.03
+_THICKEST_WALL = 0.7
+_CRACK = 0.02
+
+
+class Floor:
+    def __init__(self, survey: Survey) -> None:
+        self.survey = survey
+        rooms = shapely.union_all([survey.footprint(space) for space in survey.spaces])
+        # Closing the gaps between spaces puts floor in the doorways. Elsewhere walls stand in those gaps.
+        self.ground = closed(rooms, _THICKEST_WALL).intersection(survey.region)
+        self.solids = [solid for solid in survey.solids if not self._is_passage(solid)]
+        """What is in the way. A door that the robot cannot use stays shut."""
+        self.blocked = outline_of(self.solids)
+        zones = [*survey.no_go, *(("opening in the floor", hole) for hole in self._holes())]
+        self.no_go = _named([(name, part) for name, zone in zones for part in polygons(zone & survey.region)])
+        self.forbidden = shapely.union_all(list(self.no_go.values()))
+        self.free = self.ground - self.blocked - self.forbidden
+
+    @cached_property
+    def standable(self) -> BaseGeometry:
+        return self.free.buffer(-STANDING_ROOM)
+
+    def drivable_through(self, rooms: Sequence[BaseGeometry]) -> Polygon | None:
+        """The connected stretch of floor that gives the most standing room in the rooms, and some in each."""
+        spots = [room & self.standable for room in rooms]
+        parts = polygons(self.free.buffer(-DRIVING_ROOM, quad_segs=4))
+        shared = [part for part in parts if all(part.intersection(spot).area for spot in spots)]
+        return max(shared, key=lambda part: sum(part.intersection(spot).area for spot in spots), default=None)
+
+    def middle(self, room: BaseGeometry, drivable: Polygon) -> StanceTuple:
+        """The room's centre, or the most open spot if something is near the centre."""
+        spots = shapely.MultiPolygon(polygons(room & self.standable & drivable))
+        point = room.centroid
+        if not spots.buffer(-0.2).contains(point):
+            point = shapely.Point(shapely.maximum_inscribed_circle(spots, 0.005).coords[0])
+        return round(point.x, 3), round(point.y, 3), 0.0
+
+    def _is_passage(self, solid: Solid) -> bool:
+        if solid.kind is not Kind.DOOR:
+            return False
+        gap = solid.outline.convex_hull - self._walls
+        width = max((longest_side(part) for part in polygons(gap & self._walls.convex_hull)), default=0.0)
+        surround = solid.outline.centroid.buffer(0.5)
+        return width >= 2 * DRIVING_ROOM and self.ground.buffer(_CRACK).covers(surround)
+
+    @cached_property
+    def _walls(self) -> BaseGeometry:
+        return outline_of(self.survey.of_kind(Kind.WALL))
+
+    def _holes(self) -> list[Polygon]:
+        """Stairwells and shafts, in the rooms for which the model has a floor at all."""
+        slabs = shapely.union_all(self.survey.slabs)
+        rooms = [self.survey.footprint(space) for space in self.survey.spaces]
+        floored = shapely.union_all([room for room in rooms if (room & slabs).area > room.area / 4])
+        bare = floored - slabs - self.blocked
+        return polygons(bare.buffer(-0.1, join_style="mitre").buffer(0.1, join_style="mitre"))
+
+
+def outline_of(solids: Iterable[Solid]) -> BaseGeometry:
+    return closed(shapely.union_all([solid.outline for solid in solids]), _CRACK)
+
+
+def closed(area: BaseGeometry, gap: float) -> BaseGeometry:
+    """The area, with the gaps narrower than `gap` filled in."""
+    return area.buffer(gap / 2, join_style="mitre").buffer(-gap / 2, join_style="mitre").union(area)
+
+
+def longest_side(area: BaseGeometry) -> float:
+    corners = shapely.points(shapely.get_coordinates(shapely.oriented_envelope(area)))
+    return float(shapely.distance(corners[:-1], corners[1:]).max())
+
+
+def _named(zones: Sequence[tuple[str, Polygon]]) -> dict[str, Polygon]:
+    named: dict[str, Polygon] = {}
+    for name, zone in zones:
+        unique = next(key for n in range(1, len(zones) + 1) if (key := f"{name} {n}" if n > 1 else name) not in named)
+        named[unique] = Polygon(zone.exterior).simplify(0.005)
+    return named

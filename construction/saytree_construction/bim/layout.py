@@ -1,0 +1,153 @@
+"""A painting job for some of a model's rooms: where the robot stands, in what order, and what it leaves."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from shapely import Polygon
+
+from saytree_behavior_lib.building import StanceTuple
+from saytree_behavior_lib.errors import InputError, Refusal
+from saytree_construction.bim.faces import Face, wall_faces
+from saytree_construction.bim.floor import DRIVING_ROOM, STANDING_ROOM, Floor
+from saytree_construction.bim.ifc_file import malformed_as_input_error
+from saytree_construction.bim.markers import USUAL_STROKES, import_markers, markers_in
+from saytree_construction.bim.model import Model, Space
+from saytree_construction.bim.placement import Cause, Placement, Stretch
+from saytree_construction.bim.route import short_order
+from saytree_construction.bim.survey import SAME_FLOOR, survey
+from saytree_construction.clearance import PAINT_BOTTOM, PAINT_TOP, ROBOT_HEIGHT
+from saytree_construction.rooms import Room, numbered_rooms
+
+SURROUNDINGS = 2.0
+"""Metres of the building round the rooms that go into the world and the map."""
+MAX_SPAN = 300.0
+
+
+@dataclass(frozen=True)
+class RoomLayout:
+    space: Space
+    room: Room
+    is_authored: bool
+    stretches: tuple[Stretch, ...]
+    notes: tuple[str, ...]
+
+    @property
+    def paintable_length(self) -> float:
+        return sum(stretch.length for stretch in self.stretches)
+
+    @property
+    def painted_length(self) -> float:
+        return sum(stretch.length for stretch in self.stretches if not stretch.cause)
+
+
+@dataclass(frozen=True)
+class Layout:
+    model_name: str
+    floor: Floor
+    drivable: Polygon
+    rooms: tuple[RoomLayout, ...]
+    notes: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class _Draft:
+    stance: StanceTuple
+    entries: list[tuple[int, StanceTuple, int]]
+    is_authored: bool
+    stretches: list[Stretch]
+    notes: list[str]
+
+
+def lay_out(model: Model, spaces: Sequence[Space]) -> Layout:
+    """Raises Refusal, with the reason, if any of the spaces cannot be painted."""
+    _check_spaces(spaces)
+    with malformed_as_input_error(model.path):
+        found = survey(model, spaces, SURROUNDINGS)
+    left, near, right, far = found.region.bounds
+    if max(right - left, far - near) > MAX_SPAN:
+        span = f"{right - left:,.0f} x {far - near:,.0f} m"
+        raise InputError(f"the job spans {span}, past the limit of {MAX_SPAN:g} m; is its unit right?", str(model.path))
+    model.progress("Placing the painting locations", None)
+    floor = Floor(found)
+    faces = [_paintable_faces(floor, space) for space in spaces]
+    drivable = floor.drivable_through([found.footprint(space) for space in spaces])
+    if drivable is None:
+        raise Refusal(
+            f"the robot cannot drive between {' and '.join(space.title for space in spaces)}: it needs a way "
+            f"{2 * DRIVING_ROOM:.2f} m wide. Write a job for each room"
+        )
+    drafts = [_draft(model, floor, drivable, *pair) for pair in zip(spaces, faces, strict=True)]
+    rooms = numbered_rooms(
+        [(title, draft.stance, draft.entries) for title, draft in zip(_titles(spaces), drafts, strict=True)]
+    )
+    layouts = tuple(
+        RoomLayout(space, room, draft.is_authored, tuple(draft.stretches), tuple(draft.notes))
+        for space, room, draft in zip(spaces, rooms, drafts, strict=True)
+    )
+    missing = f"{len(found.unreadable)} elements of the model have no usable shape and are not in the map"
+    notes = (f"{missing}: {', '.join(found.unreadable[:5])}",) if found.unreadable else ()
+    return Layout(model.path.name, floor, drivable, layouts, notes)
+
+
+def length_by_cause(stretches: Sequence[Stretch]) -> dict[Cause, float]:
+    """The metres left unpainted, the largest cause first."""
+    totals = {cause: sum(stretch.length for stretch in stretches if stretch.cause is cause) for cause in Cause}
+    return {cause: totals[cause] for cause in sorted(totals, key=lambda cause: -totals[cause]) if totals[cause] >= 0.05}
+
+
+def _cannot_paint(space: Space, reason: str) -> Refusal:
+    return Refusal(f"{space.title} cannot be painted: {reason}")
+
+
+def _check_spaces(spaces: Sequence[Space]) -> None:
+    for space in spaces:
+        if space.is_outdoors:
+            raise _cannot_paint(space, "the model marks it as outdoors, and this robot paints interior walls")
+        if space.is_no_go:
+            raise _cannot_paint(space, "the model marks it as a no-go zone")
+        if space.area is None:
+            raise _cannot_paint(space, "the model gives it no geometry, so its walls cannot be found")
+        if space.height < ROBOT_HEIGHT:
+            raise _cannot_paint(space, f"it is {space.height:.2f} m high, and the robot needs {ROBOT_HEIGHT:g} m")
+    lowest, *_, highest = sorted([*spaces, spaces[0]], key=lambda space: space.floor)
+    if (rise := highest.floor - lowest.floor) >= SAME_FLOOR:
+        raise Refusal(
+            f"{highest.title} is {rise:.2f} m above {lowest.title}, and the robot cannot climb. "
+            "Write a job for each floor"
+        )
+
+
+def _paintable_faces(floor: Floor, space: Space) -> list[Face]:
+    room = floor.survey.footprint(space)
+    faces = wall_faces(floor.survey, room)
+    if not any(face.is_paintable.any() for face in faces):
+        heights = f"from {PAINT_BOTTOM:g} to {PAINT_TOP:g} m above its floor"
+        raise _cannot_paint(space, f"no wall round it is solid {heights}, as on a roof, a terrace or a glazed room")
+    if floor.drivable_through([room]) is None:
+        circle = f"a free circle {2 * STANDING_ROOM:.2f} m across"
+        raise _cannot_paint(space, f"the robot has no room to turn in it, for which it needs {circle}")
+    return faces
+
+
+def _draft(model: Model, floor: Floor, drivable: Polygon, space: Space, faces: Sequence[Face]) -> _Draft:
+    placement = Placement(floor, drivable, faces)
+    middle = floor.middle(floor.survey.footprint(space), drivable)
+    if markers := markers_in(floor.survey, space):
+        imported = import_markers(markers, placement, str(model.path))
+        entries, notes = imported.entries, imported.notes
+    else:
+        stances = short_order(middle, placement.covering_stances(), drivable)
+        entries, notes = [(number, stance, USUAL_STROKES) for number, stance in enumerate(stances, 1)], []
+    stretches = placement.stretches([stance for _, stance, _ in entries], Cause.NOT_MARKED if markers else Cause.SLIVER)
+    if not entries:
+        causes = [f"{length:.1f} m of wall {cause.value}" for cause, length in length_by_cause(stretches).items()]
+        raise _cannot_paint(space, "; ".join(notes or causes))
+    return _Draft(middle, entries, bool(markers), stretches, notes)
+
+
+def _titles(spaces: Sequence[Space]) -> list[str]:
+    """What people call each room: its long name, with its number where the long name alone says too little."""
+    uses = Counter(space.long_name for space in spaces)
+    is_enough = {name: count == 1 and name.lower() not in ("", "room", "space") for name, count in uses.items()}
+    return [(space.long_name if is_enough[space.long_name] else space.title)[:200] for space in spaces]

@@ -1,0 +1,111 @@
+"""A building model, and the spaces in it."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import ifcopenshell.util.element
+import ifcopenshell.util.placement
+import ifcopenshell.util.unit
+import numpy as np
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from saytree_behavior_lib.errors import InputError, unknown
+from saytree_behavior_lib.names import fold
+from saytree_behavior_lib.poses import Array
+from saytree_construction.bim.ifc_file import Element, labels, malformed_as_input_error, open_ifc, properties, text_of
+from saytree_construction.bim.meshes import drawn_outline, mesh_of
+
+Progress = Callable[[str, float | None], None]
+"""Told of an activity, and the share of it that is done."""
+
+USUAL_HEIGHT = 2.6
+_NO_GO = re.compile(r"(?<![a-z])(no[\W_]*go|keep[\W_]*out|exclusion(?=[\W_]*(zone|area)))(?!(?!zone|area)[a-z])")
+
+
+@dataclass(frozen=True)
+class Space:
+    guid: str
+    name: str
+    long_name: str
+    storey: str | None
+    footprint: BaseGeometry
+    """In metres, in the building's frame. Empty if the space has no geometry."""
+    floor: float
+    height: float
+    is_outdoors: bool
+    is_no_go: bool
+
+    @property
+    def title(self) -> str:
+        return " ".join(dict.fromkeys(filter(None, (self.long_name, self.name)))) or self.guid
+
+    @property
+    def area(self) -> float | None:
+        return None if self.footprint.is_empty else self.footprint.area
+
+
+class Model:
+    def __init__(self, path: Path, progress: Progress = lambda activity, share: None) -> None:
+        self.path = path
+        self.progress = progress
+        progress("Reading the model", None)
+        with malformed_as_input_error(path):
+            self.file = open_ifc(path)
+            self._metres_per_unit = ifcopenshell.util.unit.calculate_unit_scale(self.file)
+            spaces = sorted(self.file.by_type("IfcSpace"), key=lambda space: space.id())
+            self.spaces = [_space(space) for space in self.tracked("Measuring rooms", spaces)]
+
+    def tracked(self, activity: str, elements: Sequence[Element]) -> Iterator[Element]:
+        """The elements, with progress told if there are enough of them to keep a person waiting."""
+        for index, element in enumerate(elements):
+            self.progress(activity, index / len(elements) if len(elements) > 500 else None)
+            yield element
+
+    def find(self, word: str) -> Space:
+        """The one space with this GUID, name or long name, or both names in either order."""
+        matches = [space for space in self.spaces if word.strip() == space.guid]
+        for names in (
+            lambda space: [space.name],
+            lambda space: [space.long_name, space.title, f"{space.name} {space.long_name}"],
+        ):
+            matches = matches or [space for space in self.spaces if fold(word) in map(fold, names(space))]
+        if not matches or not word.strip():
+            known = dict.fromkeys(name for space in self.spaces for name in (space.name, space.long_name) if name)
+            raise InputError(unknown("room", word, known), str(self.path))
+        if len(matches) > 1:
+            choices = "".join(f"\n  {space.guid}  {space.title} ({space.storey or 'no storey'})" for space in matches)
+            raise InputError(f"{len(matches)} rooms are called {word!r}; give one's GUID:{choices}", str(self.path))
+        return matches[0]
+
+    def placement(self, element: Element) -> Array:
+        """An element's 4 x 4 pose in the building's frame, in metres."""
+        pose = np.array(ifcopenshell.util.placement.get_local_placement(element.ObjectPlacement))
+        pose[:3, 3] *= self._metres_per_unit
+        return pose
+
+
+def is_no_go(element: Element) -> bool:
+    return any(_NO_GO.search(label.lower()) for label in labels(element))
+
+
+def _space(element: Element) -> Space:
+    if mesh := mesh_of(element):
+        footprint, floor, height = mesh.footprint(), mesh.bottom, mesh.top - mesh.bottom
+    else:
+        footprint, floor, height = *(drawn_outline(element) or (shapely.Polygon(), 0.0)), 0.0
+    kinds = (text_of(element, "InteriorOrExteriorSpace"), text_of(element, "PredefinedType"))
+    storey = ifcopenshell.util.element.get_parent(element, "IfcBuildingStorey")
+    return Space(
+        guid=text_of(element, "GlobalId"),
+        name=text_of(element, "Name"),
+        long_name=text_of(element, "LongName"),
+        storey=text_of(storey, "Name") or None,
+        footprint=footprint,
+        floor=floor,
+        height=height if height > 0.01 else USUAL_HEIGHT,
+        is_outdoors="EXTERNAL" in kinds or properties(element).get("isexternal") is True,
+        is_no_go=is_no_go(element),
+    )

@@ -1,0 +1,160 @@
+"""Stances from which a room's walls can be painted, and the reason for each stretch that is left."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import Enum
+
+import numpy as np
+import shapely
+from shapely import Polygon
+from shapely.geometry.base import BaseGeometry
+
+from saytree_behavior_lib.building import PATCH_WIDTH, WALL_STANDOFF, StanceTuple
+from saytree_behavior_lib.poses import Array
+from saytree_construction.bim.faces import STEP, Face, Mask, covers, runs
+from saytree_construction.bim.floor import Floor, outline_of
+from saytree_construction.bim.survey import Kind
+from saytree_construction.clearance import PAINT_BOTTOM, RANGE_CORRECTION, TURNING_RADIUS, rectangle
+
+FLATNESS = 0.05
+"""How far a patch may bulge or hollow."""
+_WORTH_A_STOP = 0.12
+"""The least new wall for which one more location is added."""
+_ARM_CLEARANCE = 0.05
+
+
+class Cause(Enum):
+    """Why a stretch is left, in the order in which the causes are looked for."""
+
+    NARROW = f"narrower than one {PATCH_WIDTH:g} m patch"
+    CURVED = "too tightly curved"
+    NO_GO = "in or beside a no-go zone"
+    OBSTRUCTED = "behind or beside furniture or fittings"
+    CRAMPED = "in a corner, or with no room for the robot"
+    CUT_OFF = "beyond a gap too narrow for the robot"
+    SLIVER = "too little to be worth another stop"
+    NOT_MARKED = "with no painting location in the model"
+
+
+@dataclass(frozen=True)
+class Stretch:
+    """Paintable wall. With a cause, it is not painted."""
+
+    points: Array
+    length: float
+    cause: Cause | None
+
+
+class Placement:
+    """For each point of a room's faces: the stance that faces it, and what rules that stance out."""
+
+    def __init__(self, floor: Floor, drivable: Polygon, faces: Sequence[Face]) -> None:
+        self._floor, self._drivable, self.faces = floor, drivable, faces
+        self._fittings = outline_of(
+            solid for solid in floor.solids if solid.kind is Kind.OBSTACLE and solid.top > PAINT_BOTTOM - _ARM_CLEARANCE
+        )
+        shapely.prepare([self._fittings, floor.blocked, floor.forbidden])
+        self._options = [self._assess(face) for face in faces]
+
+    def covering_stances(self) -> list[StanceTuple]:
+        """As few as cover what can be reached, evenly spread."""
+        chosen = []
+        for face, (stances, causes) in zip(self.faces, self._options, strict=True):
+            reached, width = -math.inf, math.floor(PATCH_WIDTH / face.step + 1e-6)
+            for run in runs(np.array([cause is None for cause in causes])):
+                for index in _spread(run, width, round(_WORTH_A_STOP / face.step)):
+                    if (index - reached) * face.step >= _WORTH_A_STOP:
+                        x, y, heading = stances[index].tolist()
+                        chosen.append((round(x, 3), round(y, 3), round(heading, 4) + 0.0))
+                        reached = index
+        return chosen
+
+    def stretches(self, stances: Sequence[StanceTuple], otherwise: Cause) -> list[Stretch]:
+        """All the paintable wall, split by whether these stances paint it and by why not."""
+        found = []
+        for face, (_, causes) in zip(self.faces, self._options, strict=True):
+            is_painted = np.zeros(len(face.points), dtype=bool)
+            for stance in stances:
+                is_painted |= in_patch(face, stance, face.step / 2)
+            reasons = np.array([_cause_at(face, causes, index) or otherwise for index in range(len(causes))])
+            groups = {None: is_painted} | {cause: ~is_painted & (reasons == cause) for cause in Cause}
+            for cause, mask in groups.items():
+                parts = (face.points[run] for run in runs(mask & face.is_paintable))
+                found += [Stretch(points, len(points) * face.step, cause) for points in parts]
+        return found
+
+    def objection(self, stance: StanceTuple) -> Cause | None:
+        """What is in the way of painting from an authored stance, which may use all the room that the robot has."""
+        point = shapely.Point(stance[:2])
+        if point.dwithin(self._floor.forbidden, TURNING_RADIUS):
+            return Cause.NO_GO
+        if self._fittings.intersects(_work_area(stance)):
+            return Cause.OBSTRUCTED
+        if point.dwithin(self._floor.blocked, TURNING_RADIUS):
+            return Cause.CRAMPED
+        return None if self._drivable.contains(point) else Cause.CUT_OFF
+
+    def _assess(self, face: Face) -> tuple[Array, list[Cause | None]]:
+        count, half = len(face.points), math.ceil(PATCH_WIDTH / 2 / face.step)
+        windows = np.arange(count)[:, None] + np.arange(-half, half + 1)
+        inside = windows.clip(0, count - 1)
+        chords = face.points[inside[:, -1]] - face.points[inside[:, 0]]
+        headings = np.arctan2(chords[:, 0], -chords[:, 1])
+        forward = np.column_stack([np.cos(headings), np.sin(headings)])
+        depths = np.einsum("ijk,ik->ij", face.points[inside] - face.points[:, None], forward)
+        stances = np.column_stack([face.points - WALL_STANDOFF * forward, headings])
+        areas = np.array([_work_area(stance) for stance in stances])
+        bases = shapely.points(stances[:, :2])
+        floor, is_cramped = self._floor, ~covers(self._floor.standable, stances)
+        tests = {
+            Cause.NARROW: ~((windows == inside) & face.is_paintable[inside]).all(axis=1),
+            Cause.CURVED: np.ptp(depths, axis=1) > FLATNESS,
+            Cause.NO_GO: shapely.intersects(floor.forbidden, areas) | is_cramped & _near(floor.forbidden, bases),
+            Cause.OBSTRUCTED: shapely.intersects(self._fittings, areas) | is_cramped & _near(self._fittings, bases),
+            Cause.CRAMPED: is_cramped | shapely.intersects(floor.blocked, _reach_areas(stances)),
+            Cause.CUT_OFF: ~covers(self._drivable, stances),
+        }
+        return stances, [next((cause for cause in tests if tests[cause][index]), None) for index in range(count)]
+
+
+def in_patch(face: Face, stance: StanceTuple, margin: float = 0.0) -> Mask:
+    """Which points of a face the roller meets from a stance."""
+    x, y, heading = stance
+    forward, left = np.array([[math.cos(heading), math.sin(heading)], [-math.sin(heading), math.cos(heading)]])
+    offsets = face.points - (x, y)
+    is_in_range = np.abs(offsets @ forward - WALL_STANDOFF) <= RANGE_CORRECTION
+    is_facing = face.normals @ forward < -0.9
+    return np.asarray(is_in_range & is_facing & (np.abs(offsets @ left) <= PATCH_WIDTH / 2 + margin))
+
+
+def _work_area(stance: StanceTuple) -> Polygon:
+    """The floor that the arm works above, up to the wall."""
+    half = PATCH_WIDTH / 2 + _ARM_CLEARANCE
+    return rectangle(stance, 0, WALL_STANDOFF - STEP / 4, -half, half)
+
+
+def _reach_areas(stances: Array) -> list[Polygon]:
+    """As the work area, but stopping short of the wall itself and its skirting."""
+    half = PATCH_WIDTH / 2 + _ARM_CLEARANCE
+    return [rectangle(stance, 0, WALL_STANDOFF - FLATNESS - STEP, -half, half) for stance in stances]
+
+
+def _near(area: BaseGeometry, bases: Array) -> Mask:
+    return np.asarray(shapely.dwithin(area, bases, TURNING_RADIUS + 0.05))
+
+
+def _spread(run: slice, width: int, slack: int) -> list[int]:
+    """Indices in a run, no more than `width` apart, that come within `slack` of spanning it."""
+    span = run.stop - 1 - run.start
+    gaps = max(0, math.ceil((span - slack) / width))
+    spanned = min(span, gaps * width)
+    first = run.start + (span - spanned) // 2
+    return [first + spanned * index // max(gaps, 1) for index in range(gaps + 1)]
+
+
+def _cause_at(face: Face, causes: Sequence[Cause | None], index: int) -> Cause | None:
+    """What rules out the patches that would cover a point: the cause of the one that comes nearest to working."""
+    half = math.ceil(PATCH_WIDTH / 2 / face.step)
+    candidates = set(causes[max(0, index - half) : index + half + 1])
+    return None if None in candidates else next(cause for cause in reversed(Cause) if cause in candidates)

@@ -1,0 +1,69 @@
+"""A short order in which to visit stances."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import shapely
+from numpy.typing import NDArray
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import dijkstra
+from shapely import Polygon
+
+from saytree_behavior_lib.building import StanceTuple
+from saytree_behavior_lib.poses import Array
+
+_FIRST_STOPS_TRIED = 12
+
+
+def short_order(start: StanceTuple, stances: Sequence[StanceTuple], drivable: Polygon) -> list[StanceTuple]:
+    """Nearest neighbour from several first stops, each then untangled by 2-opt, on distances round obstacles."""
+    distances = _shortest_ways([start, *stances], drivable)[1][:, : len(stances) + 1]
+    firsts = np.argsort(distances[0, 1:], kind="stable")[:_FIRST_STOPS_TRIED] + 1
+    tours = (_untangled(_nearest_first(int(first), distances), distances) for first in firsts)
+    best = min(tours, key=lambda tour: distances[tour[:-1], tour[1:]].sum(), default=[0])
+    return [stances[index - 1] for index in best[1:]]
+
+
+def driving_path(stances: Sequence[StanceTuple], drivable: Polygon) -> Array:
+    """The corners of the shortest way through the stances in turn."""
+    nodes, _, previous = _shortest_ways(stances, drivable)
+    path = [len(stances) - 1]
+    for source in reversed(range(len(stances) - 1)):
+        while path[-1] != source:
+            path.append(step if (step := previous[source, path[-1]]) >= 0 else source)
+    return nodes[path[::-1]]
+
+
+def _shortest_ways(stances: Sequence[StanceTuple], drivable: Polygon) -> tuple[Array, Array, NDArray[np.int_]]:
+    """The stances and the drivable area's corners; from each stance, the distance to each and the node before it."""
+    outline = drivable.simplify(0.02)
+    area = outline.buffer(0.025, join_style="mitre")
+    nodes = np.vstack([np.array(stances)[:, :2], shapely.get_coordinates(outline)])
+    shapely.prepare(area)
+    starts, ends = np.triu_indices(len(nodes), 1)
+    is_clear = shapely.covers(area, shapely.linestrings(np.stack([nodes[starts], nodes[ends]], axis=1)))
+    starts, ends = starts[is_clear], ends[is_clear]
+    graph = coo_array((np.hypot(*(nodes[starts] - nodes[ends]).T) + 1e-9, (starts, ends)), (len(nodes), len(nodes)))
+    distances, previous = dijkstra(graph, directed=False, indices=range(len(stances)), return_predecessors=True)
+    return nodes, distances, previous
+
+
+def _nearest_first(first: int, distances: Array) -> list[int]:
+    tour, left = [0, first], sorted(set(range(1, len(distances))) - {first})
+    while left:
+        tour.append(left.pop(int(distances[tour[-1], left].argmin())))
+    return tour
+
+
+def _untangled(tour: list[int], distances: Array) -> list[int]:
+    # The path may end anywhere, which a last stop that is no distance from any other allows for.
+    padded = np.pad(distances, (0, 1))
+    path = np.array([*tour, len(distances)])
+    while True:
+        here, there = path[:-1], path[1:]
+        legs = padded[here, there]
+        gains = np.triu(legs[:, None] + legs - padded[np.ix_(here, here)] - padded[np.ix_(there, there)], 2)
+        first, last = np.unravel_index(gains.argmax(), gains.shape)
+        if not gains[first, last] > 1e-6:
+            return [int(stop) for stop in path[:-1]]
+        path[first + 1 : last + 1] = path[last:first:-1].copy()
