@@ -52,6 +52,7 @@ def _parser() -> argparse.ArgumentParser:
     bim.add_argument("ifc", metavar="FILE.ifc")
     bim.add_argument("--room", action="append", default=[], metavar="NAME_OR_GUID", help="a room to paint; repeatable")
     bim.add_argument("--out", metavar="DIR", help="where to write the job")
+    bim.add_argument("--unfurnished", action="store_true", help="plan as if the furniture were not yet in")
     command("fetch", "download and convert the model now, for use offline")
     command("doctor", "show what is installed, reachable and missing")
     add_ros_commands(commands.add_parser("ros", help="start the ROS 2 nodes, or send them an instruction"), common)
