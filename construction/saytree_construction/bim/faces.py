@@ -1,5 +1,6 @@
 """The wall faces round a room, as rows of closely spaced points, and which of those take paint."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -9,17 +10,19 @@ from numpy.typing import NDArray
 from shapely import LineString
 from shapely.geometry.base import BaseGeometry
 
+from saytree_behavior_lib.building import PATCH_WIDTH
 from saytree_behavior_lib.poses import Array
-from saytree_construction.bim.floor import closed, outline_of
+from saytree_construction.bim.floor import axes, closed, outline_of
 from saytree_construction.bim.survey import Kind, Solid, Survey
 from saytree_construction.clearance import PAINT_BOTTOM, PAINT_TOP, polygons
 
 Mask = NDArray[np.bool_]
 
 STEP = 0.02
-FRAME_MARGIN = 0.05
+FRAME_MARGIN = 0.04
 """Wall left bare beside a door or a window, for a roller that is a little off its line."""
 _SHARPEST_BEND = np.radians(25)
+_DEEPEST_REVEAL = 0.3
 _ROOM_REACH = 0.25
 """A space may be drawn this far short of its walls."""
 
@@ -35,24 +38,31 @@ class Face:
     is_paintable: Mask
     """Whether it is wall all the way from the bottom of a stroke to the top."""
 
+    @property
+    def half_patch(self) -> int:
+        """How many points a patch takes on each side of its middle one."""
+        return math.ceil((PATCH_WIDTH / self.step - 1) / 2 - 0.25)
+
 
 def wall_faces(survey: Survey, room: BaseGeometry) -> list[Face]:
     nearby = room.buffer(1.0)
     walls = [wall for wall in survey.of_kind(Kind.WALL) if wall.top > PAINT_BOTTOM and nearby.intersects(wall.outline)]
     levels = zip(*(wall.sections for wall in walls), strict=True)
     whole = shapely.intersection_all([closed(shapely.union_all(level), 0.02) for level in levels])
-    openings = shapely.union_all(
-        [_reveal(solid) for solid in survey.of_kind(Kind.DOOR, Kind.WINDOW) if _is_at_stroke_height(solid)]
-    )
+    openings = [
+        solid.outline
+        for solid in survey.of_kind(Kind.DOOR, Kind.WINDOW)
+        if _is_at_stroke_height(solid) and nearby.intersects(solid.outline)
+    ]
     faces = []
     for part in polygons(outline_of(walls).simplify(0.003)):
         part = shapely.orient_polygons(part, exterior_cw=False)
         for line in (line for ring in (part.exterior, *part.interiors) for line in _between_corners(ring)):
             points, normals, step = _sampled(line)
             is_own = covers(room, points + _ROOM_REACH * normals) | covers(room, points + STEP * normals)
-            # A space drawn to the middle of its walls, or past a thin one, must not claim the far side.
-            is_own &= covers(room.buffer(STEP), points + _ROOM_REACH * normals)
-            is_paintable = covers(whole, points - 0.004 * normals) & ~covers(openings, points)
+            is_paintable = covers(whole, points - 0.004 * normals)
+            for opening in openings:
+                is_paintable &= ~_is_at_opening(opening, points, normals)
             faces += [Face(points[run], normals[run], step, is_paintable[run]) for run in runs(is_own)]
     return faces
 
@@ -72,12 +82,14 @@ def _is_at_stroke_height(solid: Solid) -> bool:
     return solid.bottom < PAINT_TOP + FRAME_MARGIN and solid.top > PAINT_BOTTOM - FRAME_MARGIN
 
 
-def _reveal(opening: Solid) -> BaseGeometry:
-    """An opening's width with its margins, through the depth of a wall: not every model cuts the wall for it."""
-    first, second, third = shapely.get_coordinates(shapely.oriented_envelope(opening.outline))[:3]
-    along, across = sorted((second - first, third - second), key=lambda side: -np.hypot(*side))
-    middle, reach = (first + third) / 2, along / 2 + FRAME_MARGIN * along / np.hypot(*along)
-    return LineString([middle - reach, middle + reach]).buffer(np.hypot(*across) / 2 + 0.2, cap_style="flat")
+def _is_at_opening(opening: BaseGeometry, points: Array, normals: Array) -> Mask:
+    """Within its width and margins, on either face of its wall: not every model cuts the wall for a door."""
+    along, across = axes(opening)
+    width, depth = np.hypot(*along), np.hypot(*across)
+    offsets = points - shapely.oriented_envelope(opening).centroid.coords[0]
+    is_within = np.abs(offsets @ along / width) < width / 2 + FRAME_MARGIN
+    reach = np.where(np.abs(normals @ across / depth) > 0.7, _DEEPEST_REVEAL, STEP)
+    return np.asarray(is_within & (np.abs(offsets @ across / depth) < depth / 2 + reach))
 
 
 def _between_corners(ring: shapely.LinearRing) -> Iterator[LineString]:

@@ -3,17 +3,20 @@
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
+import numpy as np
 import shapely
 from shapely import Polygon
 from shapely.geometry.base import BaseGeometry
 
 from saytree_behavior_lib.building import StanceTuple
+from saytree_behavior_lib.poses import Array
 from saytree_construction.bim.survey import Kind, Solid, Survey
 from saytree_construction.clearance import PASSAGE_WIDTH, TURNING_RADIUS, polygons
 
 STANDING_ROOM = TURNING_RADIUS + 0.03
 DRIVING_ROOM = PASSAGE_WIDTH / 2 + 0.03
 _THICKEST_WALL = 0.7
+_DOOR_FRAME = 0.1
 _CRACK = 0.02
 
 
@@ -51,16 +54,10 @@ class Floor:
         return round(point.x, 3), round(point.y, 3), 0.0
 
     def _is_passage(self, solid: Solid) -> bool:
-        if solid.kind is not Kind.DOOR:
+        """Whether it is a door that is wide enough, with floor on both sides."""
+        if solid.kind is not Kind.DOOR or np.hypot(*axes(solid.outline)[0]) - _DOOR_FRAME < 2 * DRIVING_ROOM:
             return False
-        gap = solid.outline.convex_hull - self._walls
-        width = max((longest_side(part) for part in polygons(gap & self._walls.convex_hull)), default=0.0)
-        surround = solid.outline.centroid.buffer(0.5)
-        return width >= 2 * DRIVING_ROOM and self.ground.buffer(_CRACK).covers(surround)
-
-    @cached_property
-    def _walls(self) -> BaseGeometry:
-        return outline_of(self.survey.of_kind(Kind.WALL))
+        return self.ground.buffer(_CRACK).covers(solid.outline.centroid.buffer(_THICKEST_WALL / 2 + 0.1))
 
     def _holes(self) -> list[Polygon]:
         """Stairwells and shafts, in the rooms for which the model has a floor at all."""
@@ -80,9 +77,10 @@ def closed(area: BaseGeometry, gap: float) -> BaseGeometry:
     return area.buffer(gap / 2, join_style="mitre").buffer(-gap / 2, join_style="mitre").union(area)
 
 
-def longest_side(area: BaseGeometry) -> float:
-    corners = shapely.points(shapely.get_coordinates(shapely.oriented_envelope(area)))
-    return float(shapely.distance(corners[:-1], corners[1:]).max())
+def axes(area: BaseGeometry) -> list[Array]:
+    """The long and the short side of the smallest rectangle round an area, as vectors."""
+    first, second, third = shapely.get_coordinates(shapely.oriented_envelope(area))[:3]
+    return sorted((second - first, third - second), key=lambda side: -np.hypot(*side))
 
 
 def _named(zones: Sequence[tuple[str, Polygon]]) -> dict[str, Polygon]:

@@ -59,11 +59,11 @@ class _Draft:
     notes: list[str]
 
 
-def lay_out(model: Model, spaces: Sequence[Space]) -> Layout:
+def lay_out(model: Model, spaces: Sequence[Space], *, with_furniture: bool = True) -> Layout:
     """Raises Refusal, with the reason, if any of the spaces cannot be painted."""
     _check_spaces(spaces)
     with malformed_as_input_error(model.path):
-        found = survey(model, spaces, SURROUNDINGS)
+        found = survey(model, spaces, SURROUNDINGS, with_furniture=with_furniture)
     left, near, right, far = found.region.bounds
     if max(right - left, far - near) > MAX_SPAN:
         span = f"{right - left:,.0f} x {far - near:,.0f} m"

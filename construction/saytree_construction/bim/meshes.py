@@ -1,5 +1,6 @@
 """An element's shape as triangles in metres, and its outlines seen from above."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
@@ -66,12 +67,16 @@ class Mesh:
         return _union(np.array([cell for cell in cells if _is_inside(cell.representative_point(), cuts)]))
 
 
-def mesh_of(element: Element) -> Mesh | None:
-    """None if the element has no body, or one that cannot be built."""
-    if (shape := _shape(element, _settings(curves=False))) is None or not len(shape.faces):
-        return None
-    triangles = np.reshape(shape.verts, (-1, 3))[np.reshape(shape.faces, (-1, 3))]
-    return Mesh(triangles) if np.isfinite(triangles).all() else None
+def meshes_of(file: Any, elements: Sequence[Element]) -> Iterator[tuple[Element, Mesh | None]]:
+    """Each element, in any order, with its mesh, or None if it has no body or one that cannot be built."""
+    waiting = {element.id(): element for element in elements}
+    if shaped := [element for element in elements if element.Representation]:
+        # The iterator shares work between elements, but passes over bodies that are filed under an unusual context.
+        for shape in ifcopenshell.geom.iterate(_settings(curves=False), file, include=shaped):
+            if shape.id in waiting and (mesh := _mesh(shape.geometry)):
+                yield waiting.pop(shape.id), mesh
+    for element in waiting.values():
+        yield element, _mesh(_shape(element, _settings(curves=False)))
 
 
 def drawn_outline(element: Element) -> tuple[BaseGeometry, float] | None:
@@ -87,11 +92,18 @@ def drawn_outline(element: Element) -> tuple[BaseGeometry, float] | None:
     return None
 
 
-def _shape(element: Element, *how: Any) -> Any:
+def _mesh(shape: Any) -> Mesh | None:
+    if shape is None or not len(faces := shape.faces):
+        return None
+    triangles = np.reshape(shape.verts, (-1, 3))[np.reshape(faces, (-1, 3))]
+    return Mesh(triangles) if np.isfinite(triangles).all() else None
+
+
+def _shape(element: Element, settings: Any, representation: Element = None) -> Any:
     if not element.Representation:
         return None
     try:
-        return ifcopenshell.geom.create_shape(how[0], element, *how[1:]).geometry
+        return ifcopenshell.geom.create_shape(settings, element, representation).geometry
     except RuntimeError:
         return None
 

@@ -16,7 +16,7 @@ from saytree_behavior_lib.errors import InputError, unknown
 from saytree_behavior_lib.names import fold
 from saytree_behavior_lib.poses import Array
 from saytree_construction.bim.ifc_file import Element, labels, malformed_as_input_error, open_ifc, properties, text_of
-from saytree_construction.bim.meshes import drawn_outline, mesh_of
+from saytree_construction.bim.meshes import Mesh, drawn_outline, meshes_of
 
 Progress = Callable[[str, float | None], None]
 """Told of an activity, and the share of it that is done."""
@@ -55,14 +55,16 @@ class Model:
         with malformed_as_input_error(path):
             self.file = open_ifc(path)
             self._metres_per_unit = ifcopenshell.util.unit.calculate_unit_scale(self.file)
-            spaces = sorted(self.file.by_type("IfcSpace"), key=lambda space: space.id())
-            self.spaces = [_space(space) for space in self.tracked("Measuring rooms", spaces)]
+            spaces = self.meshes("Measuring rooms", self.file.by_type("IfcSpace"))
+            self.spaces = [_space(element, mesh) for element, mesh in sorted(spaces, key=lambda pair: pair[0].id())]
 
-    def tracked(self, activity: str, elements: Sequence[Element]) -> Iterator[Element]:
-        """The elements, with progress told if there are enough of them to keep a person waiting."""
-        for index, element in enumerate(elements):
-            self.progress(activity, index / len(elements) if len(elements) > 500 else None)
-            yield element
+    def meshes(self, activity: str, elements: Sequence[Element]) -> Iterator[tuple[Element, Mesh | None]]:
+        """The share done is told only where there are enough elements to keep a person waiting."""
+        self.progress(activity, None)
+        for index, pair in enumerate(meshes_of(self.file, elements)):
+            if len(elements) > 500:
+                self.progress(activity, index / len(elements))
+            yield pair
 
     def find(self, word: str) -> Space:
         """The one space with this GUID, name or long name, or both names in either order."""
@@ -91,8 +93,8 @@ def is_no_go(element: Element) -> bool:
     return any(_NO_GO.search(label.lower()) for label in labels(element))
 
 
-def _space(element: Element) -> Space:
-    if mesh := mesh_of(element):
+def _space(element: Element, mesh: Mesh | None) -> Space:
+    if mesh:
         footprint, floor, height = mesh.footprint(), mesh.bottom, mesh.top - mesh.bottom
     else:
         footprint, floor, height = *(drawn_outline(element) or (shapely.Polygon(), 0.0)), 0.0

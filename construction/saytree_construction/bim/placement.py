@@ -96,7 +96,7 @@ class Placement:
         return None if self._drivable.contains(point) else Cause.CUT_OFF
 
     def _assess(self, face: Face) -> tuple[Array, list[Cause | None]]:
-        count, half = len(face.points), math.ceil(PATCH_WIDTH / 2 / face.step)
+        count, half = len(face.points), face.half_patch
         windows = np.arange(count)[:, None] + np.arange(-half, half + 1)
         inside = windows.clip(0, count - 1)
         chords = face.points[inside[:, -1]] - face.points[inside[:, 0]]
@@ -155,6 +155,6 @@ def _spread(run: slice, width: int, slack: int) -> list[int]:
 
 def _cause_at(face: Face, causes: Sequence[Cause | None], index: int) -> Cause | None:
     """What rules out the patches that would cover a point: the cause of the one that comes nearest to working."""
-    half = math.ceil(PATCH_WIDTH / 2 / face.step)
+    half = face.half_patch
     candidates = set(causes[max(0, index - half) : index + half + 1])
     return None if None in candidates else next(cause for cause in reversed(Cause) if cause in candidates)

@@ -15,7 +15,7 @@ from shapely.geometry.base import BaseGeometry
 
 from saytree_behavior_lib.building import StanceTuple
 from saytree_construction.bim.ifc_file import Element, labels, properties, squeezed, text_of
-from saytree_construction.bim.meshes import Mesh, drawn_outline, mesh_of
+from saytree_construction.bim.meshes import Mesh, drawn_outline
 from saytree_construction.bim.model import Model, Space, is_no_go
 from saytree_construction.clearance import PAINT_BOTTOM, PAINT_TOP, ROBOT_HEIGHT
 from saytree_construction.site import MapTransform
@@ -83,7 +83,7 @@ class Survey:
         return [solid for solid in self.solids if solid.kind in kinds]
 
 
-def survey(model: Model, rooms: Sequence[Space], margin: float) -> Survey:
+def survey(model: Model, rooms: Sequence[Space], margin: float, *, with_furniture: bool) -> Survey:
     """Everything within `margin` of the rooms; of the whole floor, if there are several rooms."""
     level = max(room.floor for room in rooms)
     spaces = [
@@ -102,33 +102,42 @@ def survey(model: Model, rooms: Sequence[Space], margin: float) -> Survey:
         for space in model.spaces
         if space.is_no_go and space.floor < level + ROBOT_HEIGHT and space.floor + space.height > level + SAME_FLOOR
     ]
-    for element in model.tracked("Reading walls and furniture", model.file.by_type("IfcProduct")):
-        if not _is_any(element, _NOT_SOLID):
-            _add(found, model, element)
+    _add_elements(found, model, with_furniture)
     return found
 
 
-def _add(found: Survey, model: Model, element: Element) -> None:
-    name = text_of(element, "Name") or element.is_a()
-    offset = np.array(found.to_map.apply(0, 0))
-    is_fabric = _is_any(element, (*_WALLS, *_FLOORS, "IfcDoor", "IfcWindow"))
-    if not is_fabric and any("paintinglocation" in squeezed(label) for label in labels(element)):
-        pose = model.placement(element)
-        x, y, z = (pose[:3, 3] + offset).tolist()
-        found.markers.append(Marker(name, (x, y, math.atan2(pose[1, 0], pose[0, 0])), z, properties(element)))
-    elif not is_fabric and is_no_go(element):
-        _add_zone(found, name, element)
-    elif element.is_a("IfcElement") and not _is_on_another_floor(model, element, -found.to_map.z):
-        if mesh := mesh_of(element):
+def _add_elements(found: Survey, model: Model, with_furniture: bool) -> None:
+    offset, zones, solids = np.array(found.to_map.apply(0, 0)), [], []
+    for element in model.file.by_type("IfcProduct"):
+        if _is_any(element, _NOT_SOLID):
+            continue
+        is_fabric = _is_any(element, ("IfcWall", "IfcColumn", "IfcDoor", "IfcWindow"))
+        if not is_fabric and any("paintinglocation" in squeezed(label) for label in labels(element)):
+            pose = model.placement(element)
+            x, y, z = (pose[:3, 3] + offset).tolist()
+            stance = (x, y, math.atan2(pose[1, 0], pose[0, 0]))
+            found.markers.append(Marker(_name(element), stance, z, properties(element)))
+        elif not is_fabric and is_no_go(element):
+            zones.append(element)
+        elif element.is_a("IfcElement") and (with_furniture or not element.is_a("IfcFurnishingElement")):
+            solids.append(element)
+    for element, mesh in model.meshes("Reading walls and furniture", zones):
+        _add_zone(found, element, mesh)
+    nearby = [element for element in solids if not _is_on_another_floor(model, element, -found.to_map.z)]
+    for element, mesh in model.meshes("Reading walls and furniture", nearby):
+        if mesh:
             _add_solid(found, element, mesh.moved(offset))
         elif element.Representation and any(
             shape.RepresentationIdentifier == "Body" for shape in element.Representation.Representations
         ):
-            found.unreadable.append(name)
+            found.unreadable.append(_name(element))
+    # The same model must give the same files, in whatever order its shapes were built.
+    found.solids.sort(key=lambda solid: (solid.outline.bounds, solid.bottom, solid.top))
 
 
-def _add_zone(found: Survey, name: str, element: Element) -> None:
-    if mesh := mesh_of(element):
+def _add_zone(found: Survey, element: Element, mesh: Mesh | None) -> None:
+    name = _name(element)
+    if mesh:
         outline, bottom, top = mesh.footprint(), mesh.bottom, mesh.top
     elif drawn := drawn_outline(element):
         outline, bottom, top = *drawn, drawn[1]
@@ -171,6 +180,10 @@ def _is_on_another_floor(model: Model, element: Element, level: float) -> bool:
     storey = ifcopenshell.util.element.get_container(element, ifc_class="IfcBuildingStorey")
     placed = (storey, element)
     return bool(storey) and all(abs(model.placement(one)[2, 3] - level) > _STOREYS_APART for one in placed)
+
+
+def _name(element: Element) -> str:
+    return text_of(element, "Name") or str(element.is_a())
 
 
 def _is_any(element: Element, classes: Sequence[str]) -> bool:
