@@ -261,6 +261,11 @@ class People(Protocol):
         """The newest report, or None before the first. Reports come about ten times a second, empty ones too."""
 
 
+class Endpoints(Protocol):
+    def call(self, behavior: str, values: Mapping[str, Any]) -> Handle[None]:
+        """Make the ROS call that the library declares for a behavior, with these values of its ports."""
+
+
 class _Lacking:
     """Stands where a robot has no such capability, and fails the behavior that uses it."""
 
@@ -290,6 +295,7 @@ class Robot:
     lidar: Lidar = field(default=_lacking("lidar"))
     painter: Painter = field(default=_lacking("paint roller"))
     people: People = field(default=_lacking("people detector"))
+    endpoints: Endpoints = field(default=_lacking("link to ROS 2; give --robot the file of one that has"))
 
 
 def is_fitted(capability: object) -> bool:

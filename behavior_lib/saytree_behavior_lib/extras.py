@@ -8,6 +8,7 @@ EXTRAS = {
     "sim": ("mujoco", "mink", "ompl", "toppra", "skimage"),
     "local": ("xllamacpp", "gguf", "huggingface_hub", "safetensors", "ml_dtypes", "filelock"),
     "bim": ("ifcopenshell", "matplotlib"),
+    "moveit": ("pymoveit2",),
     "ros": ("rclpy",),
 }
 

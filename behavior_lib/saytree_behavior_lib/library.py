@@ -4,19 +4,22 @@ import pkgutil
 import runpy
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
 from pydantic import Field, ValidationError
 
 from saytree_behavior_lib.behavior import Behavior
 from saytree_behavior_lib.contract import Contract, FactType
 from saytree_behavior_lib.documents import Schema, YamlFile, first_problem
-from saytree_behavior_lib.errors import InputError
+from saytree_behavior_lib.errors import InputError, unknown
 from saytree_behavior_lib.names import Name, Tag, by_folded_name, fold
 from saytree_behavior_lib.painting import PAINTING_BEHAVIORS, PAINTING_FACTS
+from saytree_behavior_lib.ros_call import STANCE_PARTS, CallsRos, RosCall
 from saytree_behavior_lib.stock import STOCK_BEHAVIORS, STOCK_FACTS
 
 MAX_BEHAVIORS = 1_000
+
+_Model = TypeVar("_Model", bound=Schema)
 
 
 class LibraryFile(Schema):
@@ -32,6 +35,8 @@ class Library:
     contracts: dict[str, Contract] = field(default_factory=dict)
     code: dict[str, type[Behavior]] = field(default_factory=dict)
     """The class of each behavior that has one. The others run only in a dry run."""
+    calls: dict[str, RosCall] = field(default_factory=dict)
+    """What each behavior that is declared as a ROS call sends, and where."""
     file: YamlFile | None = None
 
     def add(self, behavior: type[Behavior]) -> None:
@@ -68,16 +73,37 @@ def load_library(path: Path) -> Library:
         if reference := declared.pop("class", None):
             code = library.code[name] = _import_class(str(reference), path, file.where("behaviors", name, "class"))
             declared = (code.contract.model_dump() if hasattr(code, "contract") else {}) | declared
-        try:
-            library.contracts[name] = Contract.model_validate(declared)
-        except ValidationError as error:
-            message, location = first_problem(error)
-            raise InputError(f"{name}.{message}", file.where("behaviors", name, *location)) from error
+        call = declared.pop("ros", None)
+        library.contracts[name] = _validated(Contract, declared, file, name)
+        if call is not None:
+            if reference:
+                raise InputError(f"{name}: give either class or ros", file.where("behaviors", name, "ros"))
+            library.calls[name], library.code[name] = _ros_call(call, library.contracts[name], file, name), CallsRos
     try:
         by_folded_name(library.contracts)
     except ValueError as error:
         raise InputError(str(error), file.where("behaviors")) from error
     return library
+
+
+def _validated(schema: type[_Model], declared: Any, file: YamlFile, *place: str) -> _Model:
+    try:
+        return schema.model_validate(declared)
+    except ValidationError as error:
+        message, location = first_problem(error)
+        text = ".".join(place) + ("." if location else ": ") + message
+        raise InputError(text, file.where("behaviors", *place, *location)) from error
+
+
+def _ros_call(declared: Any, contract: Contract, file: YamlFile, name: str) -> RosCall:
+    call = _validated(RosCall, declared, file, name, "ros")
+    for port, part in call.slots():
+        if port not in contract.ports or part not in ("", *STANCE_PARTS):
+            problem = (
+                unknown("part", part, STANCE_PARTS) if port in contract.ports else unknown("port", port, contract.ports)
+            )
+            raise InputError(f"{name}.ros: {problem}", file.where("behaviors", name, "ros"))
+    return call
 
 
 def _import_class(reference: str, library_path: Path, where: str) -> type[Behavior]:
