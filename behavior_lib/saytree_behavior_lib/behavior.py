@@ -1,6 +1,7 @@
 """The base of every behavior: a py_trees node that runs a generator and keeps its contract."""
 
 from collections.abc import Callable, Generator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, Literal, TypeVar
 
@@ -28,10 +29,14 @@ def wait(handle: Handle[_Value]) -> Steps[_Value]:
 @dataclass(frozen=True, slots=True)
 class StepEvent:
     kind: Literal["started", "succeeded", "failed", "halted", "waiting"]
-    step: Step
+    node: "Behavior"
     failure: Failure | None = None
     reason: str = ""
     """Why it is waiting."""
+
+    @property
+    def step(self) -> Step:
+        return self.node.step
 
 
 @dataclass
@@ -101,7 +106,7 @@ class Behavior(Behaviour):
             return self._fail(Failure("error", f"{type(error).__name__}: {error}", recoverable=False))
         self._is_under_way = False
         self.context.facts.apply(self.step.effect)
-        self.context.emit(StepEvent("succeeded", self.step))
+        self.context.emit(StepEvent("succeeded", self))
         return Status.SUCCESS
 
     def terminate(self, new_status: Status) -> None:
@@ -110,12 +115,13 @@ class Behavior(Behaviour):
             self.context.stopping.append(self._awaited)
             self._awaited = None
         if self._work is not None:
-            self._work.close()
+            with suppress(Failure):  # its clean-up may read a sensor that has just gone silent
+                self._work.close()
             self._work = None
         # py_trees also calls this on nodes that have already ended.
         if self._is_under_way:
             self._is_under_way = False
-            self.context.emit(StepEvent("halted", self.step))
+            self.context.emit(StepEvent("halted", self))
 
     def _is_held(self) -> bool:
         reason = self.context.hold(self.step, self._is_under_way) or ""
@@ -124,7 +130,7 @@ class Behavior(Behaviour):
             self.terminate(Status.INVALID)
             self.initialise()
             if is_news:
-                self.context.emit(StepEvent("waiting", self.step, reason=reason))
+                self.context.emit(StepEvent("waiting", self, reason=reason))
         self.feedback_message = reason
         return bool(reason)
 
@@ -135,7 +141,7 @@ class Behavior(Behaviour):
         if not self.context.facts.holds(self.step.requires):
             raise Failure("precondition", f"it needs {self.step.requires}")
         self._is_under_way = True
-        self.context.emit(StepEvent("started", self.step))
+        self.context.emit(StepEvent("started", self))
         yield from self.run() or ()
 
     def _proceed(self) -> bool:
@@ -158,5 +164,5 @@ class Behavior(Behaviour):
         if change := self.step.failures.get(failure.cause):
             self.context.facts.apply(change)
         self.feedback_message = str(failure)
-        self.context.emit(StepEvent("failed", self.step, failure))
+        self.context.emit(StepEvent("failed", self, failure))
         return Status.FAILURE
