@@ -22,7 +22,7 @@ class Footprint(NamedTuple):
 
     def outline(self, stance: Stance) -> shapely.Polygon:
         corners = np.array([(1, 1), (-1, 1), (-1, -1), (1, -1)]) * self / 2
-        return shapely.Polygon(corners @ stance.pose.rotation[:2, :2].T + stance[:2])
+        return shapely.Polygon(stance.to_map(corners))
 
 
 class FloorPlan:

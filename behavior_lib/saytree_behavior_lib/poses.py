@@ -57,6 +57,22 @@ class Stance(NamedTuple):
     def pose(self) -> Pose:
         return Pose(np.array([self.x, self.y, 0.0]), about_z(self.yaw))
 
+    def ahead(self, distance: float) -> Stance:
+        return Stance(self.x + distance * math.cos(self.yaw), self.y + distance * math.sin(self.yaw), self.yaw)
+
+    def to_local(self, points: Array) -> Array:
+        """Points on the floor, as so far ahead and so far to the left."""
+        return (points - (self.x, self.y)) @ about_z(self.yaw)[:2, :2]
+
+    def to_map(self, points: Array) -> Array:
+        """The inverse of `to_local`."""
+        return points @ about_z(-self.yaw)[:2, :2] + (self.x, self.y)
+
+    def relative(self, other: Stance) -> Stance:
+        """Another stance, as seen from this one."""
+        ahead, left = self.to_local(np.array(other[:2])).tolist()
+        return Stance(ahead, left, float(wrap(other.yaw - self.yaw)))
+
     def distance_to(self, point: Array) -> float:
         """Along the floor."""
         return math.hypot(point[0] - self.x, point[1] - self.y)

@@ -1,6 +1,8 @@
 """Where the robot believes things are."""
 
-from typing import NamedTuple
+import math
+from collections.abc import Mapping
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -24,6 +26,30 @@ class Scene:
         self.held: Held | None = None
         self.picked_from: dict[str, Pose] = {}
         """How each object stood before the robot last carried it."""
+        self.lanes_painted: dict[str, float] = {}
+        """How far the roller has got on each wall that is begun and not finished."""
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "objects": {
+                name: [_listed(pose), error if math.isfinite(error) else None, seen_at]
+                for name, (pose, error, seen_at) in self.objects.items()
+            },
+            "held": self.held and [self.held.name, _listed(self.held.in_tool)],
+            "picked_from": {name: _listed(pose) for name, pose in self.picked_from.items()},
+            "lanes_painted": dict(self.lanes_painted),
+        }
+
+    @classmethod
+    def from_json(cls, saved: Mapping[str, Any]) -> Self:
+        scene = cls()
+        for name, (pose, error, seen_at) in saved["objects"].items():
+            scene.objects[name] = Belief(_pose(pose), math.inf if error is None else error, seen_at)
+        if held := saved["held"]:
+            scene.held = Held(held[0], _pose(held[1]))
+        scene.picked_from = {name: _pose(pose) for name, pose in saved["picked_from"].items()}
+        scene.lanes_painted = dict(saved["lanes_painted"])
+        return scene
 
     def observe(self, view: View, now: float) -> None:
         for name, belief in list(self.objects.items()):
@@ -56,3 +82,11 @@ def _outweighs(known: Belief, sighting: Sighting) -> bool:
     """A glimpse from afar, or of a corner, confirms a good earlier look that it agrees with."""
     agrees = np.linalg.norm(known.pose.position - sighting.pose.position) <= sighting.error
     return bool(known.seen_at is not None and agrees and sighting.error > 1.5 * known.error)
+
+
+def _listed(pose: Pose) -> list[float]:
+    return [*pose.position.tolist(), *pose.rotation.ravel().tolist()]
+
+
+def _pose(numbers: list[float]) -> Pose:
+    return Pose(np.array(numbers[:3]), np.reshape(numbers[3:], (3, 3)))

@@ -8,6 +8,7 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from saytree_behavior_lib.poses import Array, Pose
+from saytree_simulation.models import site_pose
 
 POSITION_TOLERANCE = 0.0005
 ANGLE_TOLERANCE = 0.004
@@ -24,8 +25,14 @@ class Kinematics:
         model = spec.compile()
         self.lower, self.upper = model.jnt_range.T
         self._configuration = mink.Configuration(model)
+        self._tool = tool
         self._task = mink.FrameTask(tool, "site", position_cost=1.0, orientation_cost=0.3, lm_damping=0.05)
         self._limits = [mink.ConfigurationLimit(model, min_distance_from_limits=0.02)]
+
+    def tool_pose(self, angles: Array) -> Pose:
+        self._configuration.data.qpos = angles
+        mujoco.mj_kinematics(self._configuration.model, self._configuration.data)
+        return site_pose(self._configuration.data, self._tool)
 
     def solve(self, tool: Pose, start: Array) -> Array | None:
         """The angles near `start` that put the tool at a pose, or None."""

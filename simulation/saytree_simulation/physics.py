@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable, Mapping
+from typing import Any
 
 import mujoco
 import numpy as np
@@ -56,6 +57,22 @@ class ServoedModel:
             mujoco.mj_step(self.model, self.data)
             after_substep()
         self._targets = self.servos.targets.copy()
+        self._read_sensors()
+
+    def snapshot(self) -> dict[str, Any]:
+        data = self.data
+        return {"joints": data.qpos.tolist(), "targets": self._targets.tolist(), "props": data.mocap_pos.tolist()}
+
+    def restore(self, snapshot: Mapping[str, Any]) -> None:
+        """Put everything where it was, at rest. The servos keep their targets, so what was squeezed still is."""
+        self.data.qpos, self.data.qvel = snapshot["joints"], 0
+        self.data.mocap_pos = np.reshape(snapshot["props"], (-1, 3))
+        self.data.ctrl = self._targets = np.array(snapshot["targets"])
+        self.servos.targets[:] = self._targets
+        mujoco.mj_forward(self.model, self.data)
+        self._read_sensors()
+
+    def _read_sensors(self) -> None:
         self.servos.angles = self.data.qpos[: self.model.nu].copy()
 
 
@@ -78,8 +95,8 @@ class Physics(ServoedModel):
         super().__init__(_compile(plan, stage), angles)
         self._lag[CLAW] = 0
 
-    def step(self, after_substep: Callable[[], None]) -> None:
-        super().step(after_substep)
+    def _read_sensors(self) -> None:
+        super()._read_sensors()
         self.servos.claw_torque = -float(self.data.actuator(dagana.JOINT).force[0])
 
     def pose_of(self, name: str) -> Pose:

@@ -15,8 +15,11 @@ class Strikes:
         self.struck: list[str] = []
         self._asked = list(kinds)
 
+    def asked(self, kind: str) -> int:
+        return self._asked.count(kind)
+
     def is_due(self, kind: str) -> bool:
-        return self.struck.count(kind) < self._asked.count(kind)
+        return self.struck.count(kind) < self.asked(kind)
 
     def strike(self, kind: str) -> bool:
         """Whether it was due."""
