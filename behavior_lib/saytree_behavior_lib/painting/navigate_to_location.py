@@ -1,5 +1,8 @@
-from saytree_behavior_lib.behavior import Behavior
+from saytree_behavior_lib.behavior import Behavior, Steps, wait
 from saytree_behavior_lib.contract import Contract
+from saytree_behavior_lib.formula import ANY, Atom
+from saytree_behavior_lib.painting.routines.parking import stance_of
+from saytree_behavior_lib.painting.routines.stowing import stow
 
 
 class NavigateToLocation(Behavior):
@@ -12,3 +15,9 @@ class NavigateToLocation(Behavior):
         failures={"blocked": "not near(_)"},
         timeout_s=1200,
     )
+
+    def run(self) -> Steps[None]:
+        goal = stance_of(self.context, self.ports["location"])
+        yield from stow(self.robot.painter)
+        self.context.facts.forget(Atom("near", (ANY,)))  # a drive that is stopped ends between locations
+        yield from wait(self.robot.base.go_to(goal))

@@ -9,3 +9,6 @@ class SetArmSpeed(Behavior):
         ports={"speed": "share"},
         quantities={"share": Quantity(least=0.1, most=1, default=1)},
     )
+
+    def run(self) -> None:
+        self.robot.painter.limit_speed(float(self.ports["speed"]))

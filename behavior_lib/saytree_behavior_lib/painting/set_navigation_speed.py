@@ -9,3 +9,6 @@ class SetNavigationSpeed(Behavior):
         ports={"speed": "share"},
         quantities={"share": Quantity(least=0.05, most=1, default=1)},
     )
+
+    def run(self) -> None:
+        self.robot.base.limit_speed(float(self.ports["speed"]))
