@@ -3,11 +3,13 @@
 Code accounts for the words that it can. Only a clause with words left over costs a question to the model.
 """
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from saytree_behavior_lib.errors import Question, Refusal
 from saytree_behavior_lib.facts import Facts
+from saytree_behavior_lib.names import spoken
 from saytree_llm_planner import words as english
 from saytree_llm_planner.commands import Command
 from saytree_llm_planner.intent import LEAVE
@@ -21,6 +23,7 @@ from saytree_llm_planner.words import stem, stems, tokens
 SURE_OF_ACTION = 0.1
 SURE_OF_INFERENCE = 0.4
 SURE_OF_REQUEST = 0.5
+_REPHRASE = "Please say it another way."
 
 
 @dataclass
@@ -36,6 +39,13 @@ class _Clause:
         return " ".join(self.words).replace(" ,", ",").strip(",.;:!? ")
 
 
+def _is_prohibition(clause: _Clause) -> bool:
+    """Opens with "do not" or "never", and not as "don't forget" or "don't mind" does."""
+    return bool(
+        re.match(r"(please |you |and )*((do|must|should) not|never|avoid) (?!forget|mind|worry|fail)", str(clause))
+    )
+
+
 @dataclass(frozen=True)
 class Audit:
     commands: Mapping[str, Command]
@@ -43,6 +53,8 @@ class Audit:
     judge: Judge
     mentions: Mentions
     facts: Facts
+    planned: frozenset[str]
+    """The behaviors in the tree. One that was asked for as a step on the way need not be in the intent."""
 
     def check(self, instruction: str, readings: Sequence[Reading]) -> None:
         """Raise a Refusal or a Question that quotes the words at fault."""
@@ -52,12 +64,14 @@ class Audit:
             max(clauses, key=lambda clause: (self._fit(clause, reading), not clause.readings)).readings.append(reading)
         corrected = bool(english.CORRECTION & set(words))
         for clause in clauses:
-            if not corrected:
-                self._check_names_used(clause)
+            leftovers = self._leftovers(clause, clause.readings or readings)
+            self._check_names_used(clause, leftovers, corrected)
+            # What is left of names belongs to the part that the person took back, or ruled out.
+            leftovers = [word for word in leftovers if not (corrected and self.lexicon.described(word))]
             if not clause.readings:
-                self._check_asks_nothing(clause, corrected, readings)
+                self._check_asks_nothing(clause, leftovers, corrected)
             elif doing := [each for each in clause.readings if each.command and not each.call.negated]:
-                self._check_action(clause, doing)
+                self._check_action(clause, leftovers, doing)
 
     def _clauses(self, words: Sequence[str]) -> list[_Clause]:
         clauses = [_Clause()]
@@ -72,17 +86,23 @@ class Audit:
     def _fit(self, clause: _Clause, reading: Reading) -> int:
         call, said = reading.call, clause.stems
         verbs = [frozenset(stems(call.said))] if call.said else reading.command.wordings if reading.command else []
-        marks = english.CONDITION if call.is_state else english.NEGATION if call.negated else {call.name} & {LEAVE}
-        things = set(stems(" ".join(call.things))) & said
-        return any(verb <= said for verb in verbs) + len(things) + bool(marks & set(clause.words))
+        restricts = call.negated or call.name == LEAVE
+        marks = english.CONDITION if call.is_state else english.NEGATION | {LEAVE} if restricts else set()
+        taken = {word for other in clause.readings for word in stems(" ".join(other.call.things))}
+        things = set(stems(" ".join(call.things))) & said - taken
+        return any(verb <= said for verb in verbs) + len(things) + 2 * bool(marks & set(clause.words))
 
     def _leftovers(self, clause: _Clause, readings: Sequence[Reading]) -> list[str]:
-        explained = self.mentions.stems | self.lexicon.words_of(self.mentions.entities | self._sources())
-        for reading in readings:
-            explained |= set(stems(reading.call.name))
-            if reading.command:
-                explained = explained.union(*reading.command.wordings, stems(reading.command.example))
-        return [word for word in clause.words if word not in english.FILLER and stem(word) not in explained]
+        named = (self.mentions.entities | self._sources()) - self.mentions.swept
+        explained = self.mentions.stems | self.lexicon.words_of(named)
+        explained = explained.union(*(stems(reading.call.name) for reading in readings))
+        used = [reading.command for reading in readings if reading.command]
+        on_the_way = [command for command in self._commands_said(clause) if command.template.behavior in self.planned]
+        for command in used + on_the_way:
+            explained = explained.union(*command.wordings, stems(command.example))
+        leftovers = [word for word in clause.words if word not in english.FILLER and stem(word) not in explained]
+        quotes_tag = any({*map(stem, leftovers)} <= {*stems(each.template.contract.tag)} for each in used)
+        return [] if quotes_tag and len(leftovers) > 1 else leftovers
 
     def _sources(self) -> set[str]:
         """Where the things named are now, as in "take the cup from the shelf"."""
@@ -93,35 +113,36 @@ class Audit:
             for name in fact.args
         }
 
-    def _check_names_used(self, clause: _Clause) -> None:
-        for word in self._leftovers(clause, clause.readings):
-            if self.lexicon.named([word]) or len(self.lexicon.partly_named(word)) == 1:
-                raise Question(
-                    f"I did not understand what to do about {word!r} in {str(clause)!r}. Please say it another way."
-                )
+    def _check_names_used(self, clause: _Clause, leftovers: Sequence[str], corrected: bool) -> None:
+        for word in leftovers:
+            is_name = self.lexicon.named([word]) or len(self.lexicon.partly_named(word)) == 1
+            if (is_name and not corrected) or self.lexicon.partly_named(word) & self.mentions.swept:
+                raise Question(f"I did not understand what to do about {word!r} in {str(clause)!r}. {_REPHRASE}")
 
-    def _check_asks_nothing(self, clause: _Clause, corrected: bool, readings: Sequence[Reading]) -> None:
-        leftovers = self._leftovers(clause, readings)
+    def _check_asks_nothing(self, clause: _Clause, leftovers: Sequence[str], corrected: bool) -> None:
         if not leftovers or (corrected and self._commands_said(clause)):
             return
         if self._commands_said(clause):
-            raise Question(f"I did not understand {str(clause)!r}. Please say it another way.")
+            raise Question(f"I did not understand {str(clause)!r}. {_REPHRASE}")
         if self.judge.is_request(str(clause)) > SURE_OF_REQUEST:
             raise self._unable(clause)
 
-    def _check_action(self, clause: _Clause, doing: Sequence[Reading]) -> None:
-        inferred = self.mentions.inferred & {
-            name for reading in doing for choices in reading.choices for choice in choices for name in choice
-        }
+    def _check_action(self, clause: _Clause, leftovers: Sequence[str], doing: Sequence[Reading]) -> None:
+        things = {name for reading in doing for choices in reading.choices for choice in choices for name in choice}
+        inferred = things & self.mentions.inferred
         used = [reading.command for reading in clause.readings if reading.command]
         said = self._commands_said(clause)
-        other_verb = any(command not in used for command in said) and not all(command in said for command in used)
-        own_verb = any(reading.call.said and reading.command not in said for reading in doing)
-        negated = english.NEGATION & set(clause.words[:3]) - {"no"} and len(doing) == len(clause.readings)
-        if not (inferred or other_verb or own_verb or negated or self._leftovers(clause, clause.readings)):
+        unsaid = [command for command in used if command not in said]
+        # "Cups on the tray" needs no verb, but one with no thing either ("thanks") asks for nothing.
+        other_verb = unsaid and (not things or any(command not in used for command in said))
+        own_verbs = {word for each in doing if each.command in unsaid for word in stems(each.call.said)}
+        if _is_prohibition(clause) and len(doing) == len(clause.readings):
+            raise Question(f"I did not understand what not to do in {str(clause)!r}. {_REPHRASE}")
+        if not (inferred or other_verb or leftovers or any(map(self.lexicon.partly_named, own_verbs))):
             return
+        may_be_swapped = inferred and any(stem(word) not in own_verbs for word in leftovers)
         done = " and ".join(map(self._describe, doing))
-        if self.judge.same_action(str(clause), done) < (SURE_OF_INFERENCE if inferred else SURE_OF_ACTION):
+        if self.judge.same_action(str(clause), done) < (SURE_OF_INFERENCE if may_be_swapped else SURE_OF_ACTION):
             raise self._unable(clause)
 
     def _commands_said(self, clause: _Clause) -> list[Command]:
@@ -129,10 +150,16 @@ class Audit:
 
     def _describe(self, reading: Reading) -> str:
         assert reading.command is not None
-        groups = reading.groups
-        if len(groups) == 1 and len(groups[0]) == 1:
-            return reading.command.describe(self.lexicon.world, groups[0][0])
-        return reading.command.phrase(reading.call.things)
+        # The person's own nouns, which are settled already, leave the judge only the verb to weigh.
+        things = [
+            re.sub(r"^(?!(the|an?|all|both|every\w*|what\w*|it|that|them)\b)", "the ", t) for t in reading.call.things
+        ]
+        phrase = reading.command.phrase([re.sub(r" (on|in) (?!the )", r" \1 the ", thing) for thing in things])
+        for thing, choices in zip(things, reading.choices, strict=True):
+            for name in choices[0][:1]:
+                if position := self.lexicon.world.entities[name].position:
+                    phrase = phrase.replace(f"on {thing}", position.replace(f"the {spoken(name)}", thing))
+        return phrase
 
     def _unable(self, clause: _Clause) -> Refusal:
         skills = "; ".join(

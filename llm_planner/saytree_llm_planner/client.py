@@ -1,12 +1,11 @@
 """The one client for every model: any server that speaks OpenAI's chat protocol."""
 
-from concurrent.futures import Future
 from itertools import chain, cycle
-from threading import Thread
 from typing import Any
 
 import openai
 
+from saytree_llm_planner.background import in_background
 from saytree_llm_planner.model import ModelError, Prompt
 
 CONNECT_TIMEOUT_S = 5.0
@@ -91,13 +90,4 @@ class ChatClient:
 
     def _within_deadline(self, **request: Any) -> Any:
         """The package's timeout is for each read of each try, so a server that trickles could hold it for ever."""
-        reply: Future[Any] = Future()
-
-        def ask() -> None:
-            try:
-                reply.set_result(self._api.chat.completions.create(**request))
-            except Exception as error:
-                reply.set_exception(error)
-
-        Thread(target=ask, name="model request", daemon=True).start()
-        return reply.result(self._timeout_s)
+        return in_background(lambda: self._api.chat.completions.create(**request)).result(self._timeout_s)

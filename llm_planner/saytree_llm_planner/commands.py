@@ -33,7 +33,7 @@ class Command:
         """The stems of each verb that the library gives for it, such as {pick, up}."""
         contract = self.template.contract
         openings = [example.partition("{")[0] for example in (self.example, *contract.examples)]
-        verbs = [*openings, spoken(self.template.behavior), *contract.tag.split()[:1]]
+        verbs = [*openings, spoken(self.template.behavior)]
         return [wording for verb in verbs if (wording := frozenset(stems(verb)) - set(_ARTICLES))]
 
     def describe(self, world: World, entities: Sequence[str]) -> str:

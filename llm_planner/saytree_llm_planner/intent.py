@@ -7,7 +7,6 @@ not grasp(vase)                    a prohibition
 leave(vase)                        a thing to leave as it is
 ensure not holding(vase)           a state to bring about
 if at(key, desk): pick_up(key)     a condition, with an `else:` line if there is another way
-none                               nothing is asked for
 """
 
 import json
@@ -16,9 +15,9 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 
 from saytree_llm_planner.model import ModelError
+from saytree_llm_planner.words import PARTICLES
 
 LEAVE = "leave"
-NOTHING = "none"
 MAX_LINES = 24
 
 _CALL = re.compile(r"(?:(ensure) )?(not )?(?:([^=()]+?) ?= ?)?(not )?(\w[\w ]*?) ?\(([^()]*)\)")
@@ -53,7 +52,7 @@ Intent = tuple[Options | Conditional, ...]
 def parse_intent(reply: str) -> Intent:
     lines: list[Options | Conditional] = []
     for text in (" ".join(line.lower().split()).strip("`.") for line in reply.splitlines()):
-        if not (line := _LINE.fullmatch(text)) or text == NOTHING:
+        if not (line := _LINE.fullmatch(text)):
             continue
         body = tuple(tuple(map(_call, re.split(r"(?<=\)) or ", part))) for part in line["body"].split(";"))
         previous = lines[-1] if lines else None
@@ -81,21 +80,26 @@ def _call(text: str) -> Call:
     return Call(name.replace(" ", "_"), listed, bool(not_first or not_second), bool(ensure), (said or "").strip())
 
 
-def intent_grammar(commands: Mapping[str, int], facts: Mapping[str, int]) -> str:
-    """GBNF, from each name's number of arguments. Things and the person's verbs stay free, to be checked in code."""
+def intent_grammar(commands: Mapping[str, int], facts: Mapping[str, int], words: Iterable[str]) -> str:
+    """GBNF, from each name's number of arguments and the words that may be the person's verb.
+
+    It offers no way out, since a small model takes one whenever a request is a little hard. Things stay free, since
+    a grammar that lacks the model's next word forces it into some other name. Code checks both afterwards.
+    """
 
     def calls(arities: Iterable[tuple[str, int]]) -> str:
         joined = ' ", " '.join
         return " | ".join(f'{gbnf_text(name + "(")} {joined(["thing"] * arity)} ")"' for name, arity in arities)
 
     states = f'fact ::= "not "? ({calls(facts.items())})' if facts else "fact ::= command"
-    return f"""root ::= "{NOTHING}" | line ("\\n" line){{0,{MAX_LINES - 1}}}
+    verbs, particles = (" | ".join(map(gbnf_text, sorted(options))) for options in ({*words} or {"do"}, PARTICLES))
+    return f"""root ::= line ("\\n" line){{0,{MAX_LINES - 1}}}
 line ::= body | "if " fact ": " body ("; " body){{0,3}} ("\\nelse: " body ("; " body){{0,3}})?
 body ::= option (" or " option){{0,4}} | "{LEAVE}(" thing ")"
 option ::= "not "? (verb " = ")? command | "ensure " fact
 command ::= {calls(commands.items())}
 {states}
-verb ::= [a-z]+ ([ _] [a-z]+)? ([ _] [a-z]+)?
+verb ::= ({verbs}) ([ _] ({particles}))?
 thing ::= [^ (),\\n] [^(),\\n]*
 """
 

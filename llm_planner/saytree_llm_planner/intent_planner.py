@@ -16,7 +16,7 @@ from saytree_llm_planner.model import Model
 from saytree_llm_planner.referents import Referents
 from saytree_llm_planner.words import tokens, without_recovery_remarks
 from saytree_tree_engine.plan import Plan, plan_task
-from saytree_tree_engine.task import Task
+from saytree_tree_engine.tree import Call, walk
 
 _INTENT_TOKENS = 48
 _TOKENS_PER_WORD = 3
@@ -36,35 +36,37 @@ class IntentPlanner:
         self._lexicon = Lexicon(domain.world)
         self._judge = judge.Judge(model)
         self._prompt = intent_prompt(domain, self._commands)
-        self._grammar = intent_grammar(
-            {verb: len(command.ports) for verb, command in self._commands.items()},
-            {name: len(kind.args) for name, kind in domain.library.facts.items()},
-        )
         model.prepare(judge.PROMPT)
         model.prepare(self._prompt)
 
     def plan(self, instruction: str, facts: Facts) -> Plan:
-        return plan_task(self._domain, facts, self.task(instruction, facts), recovery=self._recovery)
-
-    def task(self, instruction: str, facts: Facts) -> Task:
-        """What the instruction asks for. Raises a Refusal or a Question rather than guess."""
+        """Raises a Refusal or a Question rather than guess."""
         instruction = without_recovery_remarks(instruction)
         words = tokens(instruction)
-        max_tokens = _INTENT_TOKENS + _TOKENS_PER_WORD * len(words)
-        reply = self._model.complete(self._prompt, instruction, max_tokens=max_tokens, grammar=self._grammar)
-        intent = parse_intent(reply)
+        intent = self._intent(instruction, words)
+        _check_condition_kept(words, intent)
 
         expected = Facts(facts)
         referents = Referents(self._lexicon, self._judge, instruction, expected, self._in_hand(facts))
         ordered = bool(english.ORDER & set(words))
         interpreter = Interpreter(self._domain, self._commands, referents, expected, ordered=ordered)
         task = interpreter.task(intent)
-        audit = Audit(self._commands, self._lexicon, self._judge, referents.mentions, facts)
-        audit.check(instruction, interpreter.readings)
         if not task.stages:
             raise Question("I heard nothing to do in that. What would you like?")
-        _check_condition_kept(words, intent)
-        return task
+        plan = plan_task(self._domain, facts, task, recovery=self._recovery)
+        planned = frozenset(node.step.behavior for node in walk(plan.root) if isinstance(node, Call))
+        audit = Audit(self._commands, self._lexicon, self._judge, referents.mentions, facts, planned)
+        audit.check(instruction, interpreter.readings)
+        return plan
+
+    def _intent(self, instruction: str, words: list[str]) -> Intent:
+        grammar = intent_grammar(
+            {verb: len(command.ports) for verb, command in self._commands.items()},
+            {name: len(kind.args) for name, kind in self._domain.library.facts.items()},
+            [word for word in words if word.isalpha() and word not in english.FILLER],
+        )
+        max_tokens = _INTENT_TOKENS + _TOKENS_PER_WORD * len(words)
+        return parse_intent(self._model.complete(self._prompt, instruction, max_tokens=max_tokens, grammar=grammar))
 
     def _in_hand(self, facts: Facts) -> list[str]:
         """What occupies the robot: the subject of a fact that some behavior needs to be true of nothing."""

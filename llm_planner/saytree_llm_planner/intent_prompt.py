@@ -8,7 +8,7 @@ from saytree_behavior_lib.domain import Domain
 from saytree_behavior_lib.names import spoken
 from saytree_llm_planner.commands import Command
 from saytree_llm_planner.instruction import as_data
-from saytree_llm_planner.intent import LEAVE, NOTHING
+from saytree_llm_planner.intent import LEAVE
 from saytree_llm_planner.model import Prompt
 
 MOST_NAMES_LISTED = 120
@@ -18,11 +18,10 @@ MOST_PLAIN_EXAMPLES = 12
 _THINGS = ("lamp", "old clock", "vase", "purple towel", "book", "candle", "hat", "key", "scarf", "pencil")
 _PLACES = ("bench", "stool", "hook", "bed", "porch")
 
-_RULES = f"""Turn what a person says to a robot into its commands, one a line, in the order in which they must happen.
+_RULES = """Turn what a person says to a robot into its commands, one a line, in the order in which they must happen.
 Write only what is asked for: the robot works out the steps in between, and recovers from failures, by itself.
 Name things in the person's own words.
-If the person's verb is not a command, write it first, then " = " and the closest command.
-If nothing is asked for, write {NOTHING}."""
+If the person's verb is not a command, write it first, then " = " and the closest command."""
 
 
 def intent_prompt(domain: Domain, commands: Mapping[str, Command]) -> Prompt:
@@ -58,13 +57,14 @@ class _Examples:
         for command in self._commands[:MOST_PLAIN_EXAMPLES]:
             said, call = self._ask(command)
             yield next(manners).format(said), call
-        yield "it has been a long week.", NOTHING
         for verb, command in (("polish", next(self._others)), ("slide", self._widest)):
             things = self._draw(command)
             yield f"{verb} {' to '.join(f'the {t}' for t in things)}".strip(), f"{verb} = {command.call(things)}"
         if len(self._widest.ports) == 2:
             verb = self._widest.verb
             yield "I want the kite at the gate for my party", f"{verb}(kite, gate)"
+            yield "coats on the rack", f"{verb}(coats, rack)"
+            yield "hang that up", f"hang up = {verb}(that, hanger)"
             yield "cage the parrot", f"cage = {verb}(parrot, cage)"
             yield "strip the bed into the basket", f"strip = {verb}(everything on bed, basket)"
 
@@ -77,6 +77,8 @@ class _Examples:
         yield f"{first} but don't {second}.", f"{first_call}\nnot {second_call}"
         (first, first_call), (second, second_call) = self._ask(next(self._others)), self._ask(self._widest)
         yield f"{first} after you {second}", f"{second_call}\n{first_call}"
+        (first, first_call), (second, second_call) = self._ask(next(self._others)), self._ask(self._widest)
+        yield f"{first}, but before that {second}", f"{second_call}\n{first_call}"
 
     def _choosing(self) -> Iterator[tuple[str, str]]:
         command = self._widest
@@ -90,7 +92,7 @@ class _Examples:
 
         yield example("both cups and a pen", "both cups and a pen")
         said, call = example("all the toys except the ball", "all toys except ball")
-        yield f"{said}, and leave the {thing} alone", f"{call}\n{LEAVE}({thing})"
+        yield f"don't touch the {thing}, and {said}", f"{LEAVE}({thing})\n{call}"
         yield f"{example(f'the {thing}', '')[0]}, no, I mean the doll", example("", "doll")[1]
         yield example("it", "it")
 
@@ -104,7 +106,7 @@ class _Examples:
         for name in usable[-1:]:
             state, fact = self._state(name)
             then, then_call = self._ask(next(self._others))
-            yield f"{then} unless {state}", f"if not {fact}: {then_call}"
+            yield f"unless {state}, {then}", f"if not {fact}: {then_call}"
             state, fact = self._state(name)
             yield f"make sure it is not the case that {state}", f"ensure not {fact}"
 

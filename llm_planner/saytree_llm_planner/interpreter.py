@@ -1,5 +1,6 @@
 """An intent to a task: each command becomes the goal that it is for."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice, product
@@ -44,14 +45,17 @@ class Interpreter:
         self._referents = referents
         self._facts = facts
         self._ordered = ordered
-        self._never: list[Literal] = []
+        self._never: list[tuple[Literal, bool]] = []
 
     def task(self, intent: Intent) -> Task:
         # "Everything, but leave the vase" needs its exception first; "it" and "the other" need what came before.
         early = [line for line in intent if isinstance(line, tuple) and _restricts(line) and _stands_alone(line[0])]
         for line in early:
             self._restrict(line[0])
-        return Task(self._stages([line for line in intent if line not in early]), tuple(self._never))
+        stages = self._stages([line for line in intent if line not in early])
+        # "Find it but don't touch it" may come back with "touch" put as the very command that was asked for.
+        asked = {literal for stage in stages if isinstance(stage, Achieve) for literal in literals(stage.goal)}
+        return Task(stages, tuple(lit for lit, is_loose in self._never if not (is_loose and lit in asked)))
 
     def _stages(self, lines: Sequence[Options | Conditional]) -> tuple[Stage, ...]:
         stages: list[Stage] = []
@@ -99,7 +103,8 @@ class Interpreter:
         subjects = {name for choices in reading.choices[:1] for choice in choices for name in choice}
         self._referents.left_alone |= subjects
         if reading.command and reading.command.aim:
-            self._never += [_aim(reading.command, args) for group in reading.groups for args in group]
+            aims = [_aim(reading.command, args) for group in reading.groups for args in group]
+            self._never += [(aim, bool(call.said)) for aim in aims]
 
     def _read(self, call: Call) -> Reading:
         command = None if call.is_state else self._command_for(call)
@@ -115,11 +120,20 @@ class Interpreter:
             raise Refusal(unknown("skill", spoken(call.name), map(spoken, self._commands)))
         if len(tags) != len(call.things):
             raise ModelError(f"the model gave {call.name} {len(call.things)} things, and it takes {len(tags)}")
+        if command and len(tags) == 2:
+            call = replace(call, things=(self._subject(call, tags[0]), call.things[1]))
         choices = tuple(self._referents.resolve(thing, tag) for thing, tag in zip(call.things, tags, strict=True))
         if choices:
             self._referents.latest += [*reversed(choices)]
         self.readings.append(Reading(call, command, choices))
         return self.readings[-1]
+
+    def _subject(self, call: Call, tag: str | None) -> str:
+        """Mend two slips: "empty the box into the bin" is of what is in the box, and the bin is not where that is."""
+        subject, destination = call.things
+        if call.said and self._referents.names_a_holder(subject, tag):
+            return f"everything on {subject}"
+        return re.sub(rf" (on|in|at) (the )?{re.escape(destination)}$", "", subject)
 
     def _command_for(self, call: Call) -> Command | None:
         """If the library gives the person's verb to a command, that outranks the model's choice."""

@@ -26,6 +26,7 @@ class NounPhrase:
     def content(self) -> tuple[str, ...]:
         """The words that describe the thing."""
         skipped = english.DETERMINERS | english.PRONOUNS | english.PLACEHOLDERS | english.OTHER | english.LINKING
+        skipped |= english.PARTICLES
         numbered = self.words[-1:] == ("one",) and len(self.words) > 1 and self.words[-2] not in skipped
         counting = {word for word in self.words[:-1][:2] if count_of(word)}
         kept = tuple(word for word in self.words if word not in skipped and word not in counting)
@@ -33,7 +34,9 @@ class NounPhrase:
 
     @property
     def is_pronoun(self) -> bool:
-        return bool(english.PRONOUNS & set(self.words)) and not (self.content or self.place or self.exceptions)
+        said = set(self.words)
+        points = said & english.PRONOUNS or (said and said <= english.PARTICLES)
+        return bool(points) and not (self.content or self.place or self.exceptions)
 
     @property
     def quantity(self) -> Literal["every", "any", "one"]:

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
-from itertools import combinations, islice, product
+from itertools import combinations, islice, product, takewhile
 
 from saytree_behavior_lib.errors import NAMES_LISTED, Question, Refusal, unknown
 from saytree_behavior_lib.facts import Facts
@@ -34,12 +34,14 @@ class Mentions:
     """Of the person's words that the links account for."""
     inferred: set[str]
     """Entities that the model supplied and the person did not name."""
+    swept: set[str]
+    """Entities taken only as members of a group, such as "everything"."""
 
 
 class Referents:
     def __init__(self, lexicon: Lexicon, judge: Judge, instruction: str, facts: Facts, in_hand: Sequence[str]) -> None:
         """`in_hand` is what "it" means before anything has been named."""
-        self.mentions = Mentions(set(), set(), set())
+        self.mentions = Mentions(set(), set(), set(), set())
         self.left_alone: set[str] = set()
         self.latest: list[Choices] = [[tuple(in_hand)]] if in_hand else []
         self._lexicon = lexicon
@@ -47,7 +49,7 @@ class Referents:
         self._judge = judge
         self._said = tokens(instruction)
         self._facts = facts
-        self._in_hand = set(in_hand)
+        self._in_hand = tuple(in_hand)
         self._judged: dict[tuple[tuple[str, ...], str], list[str]] = {}
 
     def resolve(self, text: str, tag: str | None) -> Choices:
@@ -60,13 +62,23 @@ class Referents:
             return [choice for choices in each for choice in choices]
         return [tuple(dict.fromkeys(sum(choices, ()))) for choices in islice(product(*each), MOST_CHOICES)]
 
+    def names_a_holder(self, text: str, tag: str | None) -> bool:
+        """Whether the text names no `tag`, but a place where some are."""
+        named = set(self._lexicon.named([word for word in tokens(text) if word not in english.DETERMINERS]))
+        pool = set(self._pool(tag))
+        there = (fact.args[0] for fact in self._facts if len(fact.args) == 2 and fact.args[1] in named)
+        return not named & pool and any(name in pool for name in there)
+
     def _phrase(self, written: NounPhrase, tag: str | None) -> Choices:
         if written.is_pronoun:
             return self._antecedent(written, tag)
+        if self._in_hand and english.IN_HAND & {*written.words, *written.place}:
+            self.mentions.stems |= {stem(word) for word in english.IN_HAND}
+            return [self._in_hand]
         phrase, is_inferred = self._as_said(written)
         found = self._candidates(phrase, tag)
         if len(found) > 1 and english.OTHER & set(phrase.words):
-            found = [name for name in found if name not in self.mentions.entities | self._in_hand] or found
+            found = [name for name in found if name not in self._already_spoken_of()] or found
         excepted = {name for words in phrase.exceptions for name in self._candidates(_nested(words), tag)}
         self.mentions.entities |= excepted
         if len(found) > 1:
@@ -74,9 +86,15 @@ class Referents:
         choices = self._quantify(phrase, [name for name in found if name not in excepted])
         chosen = {name for choice in choices for name in choice}
         self.mentions.entities |= chosen
+        self.mentions.swept |= chosen if len(chosen) > 1 else set()
         self.mentions.stems |= {stem(word) for word in phrase.words}
         self.mentions.inferred |= chosen if is_inferred else set()
         return choices
+
+    def _already_spoken_of(self) -> set[str]:
+        before = takewhile(lambda word: word not in english.OTHER, self._said)
+        named = [names for word in before if len(names := self._lexicon.partly_named(word)) == 1]
+        return self.mentions.entities.union(self._in_hand, *named)
 
     def _antecedent(self, phrase: NounPhrase, tag: str | None) -> Choices:
         for choices in reversed(self.latest):

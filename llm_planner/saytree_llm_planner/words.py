@@ -32,26 +32,28 @@ def count_of(word: str) -> int | None:
     return int(stem(word)) if word in _CARDINALS.split() or (word.isdecimal() and len(word) < 5) else None
 
 
-def _set(words: str) -> frozenset[str]:
+def word_set(words: str) -> frozenset[str]:
     return frozenset(words.split())
 
 
-EVERY = _set("all every each both everything whatever what")
-ANY = _set("a an any some either anything something another")
-DEFINITE = _set("the this that these those my your our his her their")
+EVERY = word_set("all every each both everything whatever what")
+ANY = word_set("a an any some either anything something another")
+DEFINITE = word_set("the this that these those my your our his her their")
 DETERMINERS = EVERY | ANY | DEFINITE
-PRONOUNS = _set("it them that this these those")
-PLACEHOLDERS = _set("thing things stuff one ones everything anything something whatever what else rest")
-OTHER = _set("other another remaining else rest")
-LOCATIVE = _set("on in at from inside")
-EXCEPTING = _set("except but not without besides excluding apart than")
-LINKING = _set("of is are that which who there for with by different currently now")
-NEGATION = _set("not never without avoid no")
-CORRECTION = _set("no not wait sorry mean meant actually instead rather correction oops scratch forget")
-CONDITION = _set("if unless")
-ORDER = _set("then after afterwards before first next finally once last lastly later when")
-CLAUSE_BREAKS = _set(". ; ! ? : then but before after once when otherwise if unless because so while since")
-JOINERS = _set(", and or")
+PRONOUNS = word_set("it them that this these those")
+PLACEHOLDERS = word_set("thing things stuff one ones everything anything something whatever what else rest")
+OTHER = word_set("other another remaining else rest")
+PARTICLES = word_set("away up down off out back over on in")
+IN_HAND = word_set("holding held carrying hand")
+LOCATIVE = word_set("on in at from inside")
+EXCEPTING = word_set("except but not without besides excluding apart than")
+LINKING = word_set("of is are that which who there for with by different currently now")
+NEGATION = word_set("not never without avoid no")
+CORRECTION = word_set("no not wait sorry mean meant actually instead rather correction oops scratch forget")
+CONDITION = word_set("if unless")
+ORDER = word_set("then after afterwards before first next finally once last lastly later when")
+CLAUSE_BREAKS = word_set(". ; ! ? : then but before after once when otherwise if unless because so while since")
+JOINERS = word_set(", and or")
 
 FILLER = (
     DETERMINERS
@@ -66,7 +68,7 @@ FILLER = (
     | ORDER
     | CLAUSE_BREAKS
     | JOINERS
-    | _set(
+    | word_set(
         "i me we us you to into onto up over back down as too also just well please kindly thanks thank hi hey hello "
         "ok okay robot can could would will should must shall do does be been have has had am want need like mind let "
         "make sure ensure go goes done again here where"

@@ -38,7 +38,7 @@ def examine(options: Options) -> Iterator[Finding]:
     if not options.is_simulated:
         from saytree.ros.hardware import examine_robot
 
-        yield from examine_robot(Path(options.robot))
+        yield from examine_robot(Path(options.robot_name))
 
 
 def _domain(options: Options) -> str:
@@ -50,7 +50,7 @@ def _simulator(options: Options) -> str:
     if options.dry_run or not options.is_simulated:
         return "not needed"
     open_platform(options, load_domain(options)).close()
-    return f"MuJoCo {version('mujoco')} loads the {options.robot} and its world"
+    return f"MuJoCo {version('mujoco')} loads the {options.robot_name} and its world"
 
 
 def _model(options: Options) -> str:

@@ -1,13 +1,15 @@
 """Dry-running a file of instructions, and judging each against its expected outcome."""
 
 import json
+import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
-from pydantic import ValidationError
+from pydantic import Field, ValidationError
 
+from saytree.jobs.agenda import NAVIGATE, PAINT
 from saytree.mission import Mission
 from saytree.result import Result
 from saytree_behavior_lib.documents import Many, Schema, first_problem, read_bytes
@@ -15,9 +17,18 @@ from saytree_behavior_lib.domain import Domain
 from saytree_behavior_lib.errors import InputError, Refusal
 from saytree_behavior_lib.facts import Facts
 from saytree_behavior_lib.formula import ANY, Atom, Effect, Formula
+from saytree_construction.job import Job
 from saytree_llm_planner.instruction import clean_instruction
 
 Grade = Literal["right", "wrong", "declined", "failed"]
+
+
+class PaintedJob(Schema):
+    """The amended job: its walls in order, and by number any strokes and driving speeds that are not the usual."""
+
+    painted: tuple[int, ...]
+    strokes: dict[int, int] = Field(default_factory=dict)
+    speed: dict[int, float] = Field(default_factory=dict)
 
 
 class CaseLine(Schema):
@@ -25,7 +36,8 @@ class CaseLine(Schema):
     kind: str = ""
     say: str
     start: str = "true"
-    expect: Many[str] = ()
+    after: str | None = None
+    expect: Many[str] | PaintedJob = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +49,8 @@ class Case:
     goals: tuple[Formula, ...]
     """What must hold, in this order, with the last at the end."""
     must_decline: bool
+    after: str | None
+    job: PaintedJob | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,12 +62,12 @@ class Outcome:
     why: str
 
 
-def read_cases(path: Path, domain: Domain) -> list[Case]:
+def read_cases(path: Path, mission: Mission) -> list[Case]:
     """Check the whole file, so that a bad line is found before the model loads."""
     cases: dict[str | int, Case] = {}
     for number, line in enumerate(read_bytes(path).splitlines(), 1):
         if line.strip():
-            case = _case(line, number, domain, f"{path}:{number}")
+            case = _case(line, number, mission, f"{path}:{number}")
             if cases.setdefault(case.id, case) is not case:
                 raise InputError(f"a second case with the id {case.id!r}", f"{path}:{number}")
     if not cases:
@@ -68,18 +82,30 @@ def evaluate(mission: Mission, cases: Sequence[Case]) -> Iterator[Outcome]:
     for case in cases:
         start = mission.domain.starting_facts()
         start.apply(case.start)
-        mission.facts = Facts(start)
-        result = mission.run(case.say, approve=lambda read_back: True)
-        yield Outcome(case, result, *_judge(case, result, start, mission.domain, passing))
+        mission.start_over(Facts(start))
+        if mission.options.job:
+            reply = mission.say(case.say, after=case.after)
+            result = mission.run()
+            if result.status == "succeeded" and (answer := reply.result()).status != "succeeded":
+                result = replace(result, status=answer.status, message=answer.message)
+        else:
+            result = mission.run(case.say, approve=lambda read_back: True)
+        yield Outcome(case, result, *_judge(case, result, start, mission, passing))
 
 
-def _case(line: bytes, number: int, domain: Domain, where: str) -> Case:
+def _case(line: bytes, number: int, mission: Mission, where: str) -> Case:
+    domain = mission.domain
     try:
         given = CaseLine.model_validate(json.loads(line))
-        must_decline = [text.strip().lower() for text in given.expect] == ["decline"]
-        goals = () if must_decline else tuple(domain.formula(text) for text in given.expect)
-        name = number if given.id is None else given.id
-        return Case(name, given.kind, clean_instruction(given.say), domain.effect(given.start), goals, must_decline)
+        if (given.after or isinstance(given.expect, PaintedJob)) and not mission.options.job:
+            raise InputError("this case amends a job; give the job with --job")
+        if given.after:
+            domain.formula(given.after)
+        job, texts = (given.expect, ()) if isinstance(given.expect, PaintedJob) else (None, given.expect)
+        must_decline = [text.strip().lower() for text in texts] == ["decline"]
+        goals = () if must_decline else tuple(map(domain.formula, texts))
+        name, say = number if given.id is None else given.id, clean_instruction(given.say)
+        return Case(name, given.kind, say, domain.effect(given.start), goals, must_decline, given.after, job)
     except ValidationError as error:
         raise InputError(first_problem(error)[0], where) from error
     except json.JSONDecodeError as error:
@@ -88,14 +114,17 @@ def _case(line: bytes, number: int, domain: Domain, where: str) -> Case:
         raise InputError(str(error), where) from error
 
 
-def _judge(case: Case, result: Result, start: Facts, domain: Domain, passing: set[str]) -> tuple[Grade | None, str]:
-    if not case.goals and not case.must_decline:
+def _judge(case: Case, result: Result, start: Facts, mission: Mission, passing: set[str]) -> tuple[Grade | None, str]:
+    if not (case.goals or case.must_decline or case.job):
         return None, result.message
     if result.status in ("refused", "question"):
         return ("right", "") if case.must_decline else ("declined", result.message)
     if result.status != "succeeded":
         return "wrong" if result.steps else "failed", result.message
-    fault = "should have declined" if case.must_decline else _fault_in_steps(case, result, start, domain, passing)
+    if case.job and mission.job:
+        fault = _fault_in_painting(case.job, result, mission.job)
+    else:
+        fault = _fault_in_steps(case, result, start, mission.domain, passing) if case.goals else "should have declined"
     return "wrong" if fault else "right", fault
 
 
@@ -119,6 +148,21 @@ def _fault_in_steps(case: Case, result: Result, start: Facts, domain: Domain, pa
         if Facts(end ^ {fact for fact in changed if fact.args[0] == subject}).holds(goal):
             return f"changed {subject} unasked"
     return ""
+
+
+def _fault_in_painting(expected: PaintedJob, result: Result, job: Job) -> str:
+    locations = {location.name: location for location in job.locations}
+    painted, speed = [], 1.0
+    for step in result.steps:
+        speed = step.speed if step.behavior == NAVIGATE else speed
+        if step.behavior == PAINT:
+            wall = locations[str(step.ports["location"])]
+            painted.append(wall.number)
+            if step.ports["strokes"] != expected.strokes.get(wall.number, wall.strokes):
+                return f"{step.ports['strokes']} strokes at {wall.number}"
+            if not math.isclose(speed, expected.speed.get(wall.number, 1), abs_tol=0.01):
+                return f"speed {speed} on the way to {wall.number}"
+    return "" if tuple(painted) == expected.painted else f"painted {painted}"
 
 
 def _passing_facts(domain: Domain) -> set[str]:

@@ -5,7 +5,13 @@ from dataclasses import dataclass
 
 from py_trees.behaviour import Behaviour
 
+from saytree.jobs.agenda import Agenda
+from saytree.result import Reply, Result
 from saytree_behavior_lib.behavior import StepEvent
+from saytree_llm_planner.jobs.edits import Edit
+from saytree_tree_engine.continuation import Position
+from saytree_tree_engine.plan import Plan
+from saytree_tree_engine.task import Task
 
 
 @dataclass(frozen=True, slots=True)
@@ -18,19 +24,63 @@ class Working:
 
 @dataclass(frozen=True, slots=True)
 class Planned:
-    """A plan is about to run. `cause` says why, if it replaces one that failed."""
+    """A plan is about to run."""
 
+    plan: Plan
     read_back: tuple[str, ...]
     cause: str = ""
+    """Why it replaces another, if it does."""
+    approved_by: str = "the verifier"
+    is_job: bool = False
+    continues: bool = False
+    """Whether it is the rest of a tree that was cut off."""
 
 
 @dataclass(frozen=True, slots=True)
 class Stepped:
-    """A behavior started, succeeded, failed or was halted."""
+    """A behavior started, succeeded, failed, was halted or is waiting."""
 
     robot_s: float
     event: StepEvent
     is_recovery: bool = False
+    speed: float = 1.0
+    task_left: Task | None = None
+    """In a synthesized tree, what would have to be planned if the run ended here."""
+    position: Position | None = None
+    """In any other tree, where the behavior is."""
+    request: int | None = None
+    """In a job, the request that it serves."""
+
+
+@dataclass(frozen=True, slots=True)
+class Heard:
+    """The supervisor has spoken, or will once `after` holds."""
+
+    id: int
+    text: str
+    after: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class AgendaSet:
+    """A job's agenda, at the start and whenever it or its tree changes."""
+
+    agenda: Agenda
+    plan: Plan | None = None
+    answers: int | None = None
+    """The id of the words that changed it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Replied:
+    answers: int
+    reply: Reply
+    edits: tuple[Edit, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Finished:
+    result: Result
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +97,6 @@ class Paused:
     is_paused: bool
 
 
-Event = Working | Planned | Stepped | Paused | Ticked
+Event = Working | Planned | Stepped | Paused | Ticked | Heard | AgendaSet | Replied | Finished
 Listener = Callable[[Event], None]
-"""Called on the thread that ticks the tree, so it must return at once."""
+"""Called on the thread that ticks the tree, so it must return at once. Working and Heard may come from others."""

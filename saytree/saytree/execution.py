@@ -10,14 +10,17 @@ from py_trees.common import Status as NodeStatus
 from saytree.controls import Controls
 from saytree.events import Listener, Paused, Stepped, Ticked
 from saytree.progress import Progress
-from saytree.result import Result, Status, StepRecord
+from saytree.result import Result, Status
 from saytree_behavior_lib.behavior import Context, StepEvent
+from saytree_behavior_lib.contract import Step
 from saytree_behavior_lib.domain import Domain
 from saytree_behavior_lib.formula import Formula, all_of, literals
 from saytree_tree_engine.compiler import compile_tree
+from saytree_tree_engine.continuation import position_of
 from saytree_tree_engine.plan import Plan, plan_task
 from saytree_tree_engine.search import NoPlan
 from saytree_tree_engine.synthesis import Checkpoint
+from saytree_tree_engine.task import Perform, Task
 from saytree_tree_engine.tree import Builtin, Call, Holds, Kind, Node
 
 MAX_REPLANS = 3
@@ -26,25 +29,40 @@ PAUSED_POLL_S = 0.02
 
 
 class Execution:
-    def __init__(self, domain: Domain, context: Context, listener: Listener, controls: Controls) -> None:
+    def __init__(
+        self, domain: Domain, context: Context, listener: Listener, controls: Controls, speed: float = 1.0
+    ) -> None:
         self._domain = domain
         self._context = replace(context, emit=self._on_step)
         self._listener = listener
         self._controls = controls
         self._started_s = context.clock.now()
-        self.progress = Progress(context.facts)
+        self._plan: Plan | None = None
+        self.progress = Progress(context.facts, speed)
 
     def run(self, plan: Plan, on_replan: Callable[[Plan, str], None] | None = None) -> Result:
         """Without `on_replan`, a tree that fails is not replaced."""
-        status, message = self._pursue(plan, on_replan)
+        return self.result(*self._pursue(plan, on_replan))
+
+    def result(self, status: Status, message: str) -> Result:
         if not self._context.at_rest():
             status, message = "failed", f"the robot was still moving {STOPPING_TIME_S:g} s after it was told to stop"
-        steps = tuple(StepRecord(step.behavior, step.values) for step in self.progress.succeeded)
+        steps = tuple(self.progress.records)
         return Result(status, message, robot_s=self._elapsed(), recoveries=self.progress.recoveries, steps=steps)
+
+    def run_beside(self, step: Step) -> bool:
+        """Tick a behavior that moves nothing, while a tree goes on running. Says whether that saw it through."""
+        node = compile_tree(Call(step, ""), self._domain.library, replace(self._context, hold=lambda *_: None))
+        node.tick_once()
+        succeeded = node.status is NodeStatus.SUCCESS
+        node.stop(NodeStatus.INVALID)
+        return succeeded
 
     def _pursue(self, plan: Plan, on_replan: Callable[[Plan, str], None] | None) -> tuple[Status, str]:
         for replans_left in range(MAX_REPLANS, -1, -1):
-            root = self._tick_to_end(plan.root)
+            self._plan = plan
+            root = self.tick_to_end(plan.root)
+            self._plan = None
             checkpoint = _last_checkpoint(plan, root)
             goal = all_of(checkpoint.standing) if checkpoint else plan.goal or self.progress.ends()
             if root.status is NodeStatus.SUCCESS and self._is_sensed(goal):
@@ -78,14 +96,15 @@ class Execution:
         checks: list[Node] = [Call(sensor, "") for sensor in self._domain.sensors(support)]
         checks += [Builtin(Kind.FORCE_SUCCESS, "", "", (Call(s, ""),)) for s in self._domain.sensors(excluded)]
         tree = Builtin(Kind.SEQUENCE, "Sense the goal again", "", (*checks, Holds(goal, "")))
-        return self._tick_to_end(tree, shown=False).status is NodeStatus.SUCCESS
+        return self.tick_to_end(tree, shown=False).status is NodeStatus.SUCCESS
 
-    def _tick_to_end(self, tree: Node, *, shown: bool = True) -> Behaviour:
+    def tick_to_end(self, tree: Node, *, shown: bool = True, go_on: Callable[[], bool] = lambda: True) -> Behaviour:
+        """Or until a stop, or until `go_on`, which is asked before each tick, says no. The robot ends at rest."""
         root = compile_tree(tree, self._domain.library, self._context)
         try:
-            while not self._controls.stopped and not self.progress.hopeless:
+            while not self._controls.stopped and not self.progress.hopeless and go_on():
                 if self._controls.paused:
-                    self._pause(root)
+                    self._pause(root, go_on)
                     continue
                 root.tick_once()
                 if shown:
@@ -103,7 +122,7 @@ class Execution:
             self._come_to_rest()
         return root
 
-    def _pause(self, root: Behaviour) -> None:
+    def _pause(self, root: Behaviour, go_on: Callable[[], bool]) -> None:
         """Halt only the running leaves. Their parents keep their places, and start them afresh afterwards."""
         for node in root.iterate():
             if not node.children and node.status is NodeStatus.RUNNING:
@@ -111,6 +130,7 @@ class Execution:
         self._come_to_rest()
         self._listener(Paused(self._elapsed(), True))
         while self._controls.paused and not self._controls.stopped:
+            go_on()
             self._context.clock.advance()
             time.sleep(PAUSED_POLL_S)
         self._listener(Paused(self._elapsed(), False))
@@ -121,10 +141,25 @@ class Execution:
             self._context.clock.advance()
 
     def _on_step(self, event: StepEvent) -> None:
-        self._listener(Stepped(self._elapsed(), event, self.progress.record(event)))
+        is_recovery, plan = self.progress.record(event), self._plan
+        task_left = _task_left(plan, event) if plan else None
+        position = position_of(event.node) if plan and not plan.task else None
+        self._listener(Stepped(self._elapsed(), event, is_recovery, self.progress.speed, task_left, position))
 
     def _elapsed(self) -> float:
         return self._context.clock.now() - self._started_s
+
+
+def _task_left(plan: Plan, event: StepEvent) -> Task | None:
+    if not (plan.task and plan.synthesis):
+        return None
+    node: Behaviour = event.node
+    while node.name not in plan.synthesis.checkpoints and node.parent:
+        node = node.parent
+    checkpoint = plan.synthesis.checkpoints[node.name]
+    if event.kind == "succeeded" and checkpoint.stages[:1] == (Perform(event.step),):
+        checkpoint = replace(checkpoint, stages=checkpoint.stages[1:])
+    return checkpoint.task(plan.task.never)
 
 
 def _last_checkpoint(plan: Plan, root: Behaviour) -> Checkpoint | None:

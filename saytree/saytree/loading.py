@@ -1,24 +1,39 @@
-"""From options to the library and the world that they name."""
+"""From options to the job, the library and the world that they name."""
 
 from importlib.resources import files
 from pathlib import Path
 
-from saytree.options import Options
+from saytree.options import WORLDS, Options
 from saytree_behavior_lib.domain import Domain
-from saytree_behavior_lib.errors import InputError, unknown
-from saytree_behavior_lib.library import load_library, stock_library
+from saytree_behavior_lib.errors import InputError, Refusal, unknown
+from saytree_behavior_lib.library import load_library, painting_library, stock_library
 from saytree_behavior_lib.world import World
+from saytree_construction.job import Job, load_job
+from saytree_construction.job_world import job_world
 
 
 def load_domain(options: Options) -> Domain:
-    library = stock_library() if options.library is None else load_library(Path(options.library))
-    return Domain(library, World(_world_file(options.world)))
+    return load_job_and_domain(options)[1]
 
 
-def _world_file(world: str | Path) -> Path:
-    stock = {path.stem: path for path in Path(str(files("saytree_simulation") / "worlds")).glob("*.yaml")}
-    if isinstance(world, str) and world.lower() in stock:
-        return stock[world.lower()]
+def load_job_and_domain(options: Options) -> tuple[Job | None, Domain]:
+    is_husky = options.robot_name == "husky"
+    job = None if options.job is None else load_job(Path(options.job))
+    if job is None:
+        world = _world(options.world or ("apartment" if is_husky else "desk"))
+    elif options.robot_name == "centauro":
+        raise Refusal("the job needs the skill paintWall, which the centauro lacks; use --robot husky")
+    else:
+        world = job_world(job, _world(options.world) if options.world else None, with_building=options.is_simulated)
+    if options.library is not None:
+        return job, Domain(load_library(Path(options.library)), world)
+    paints = is_husky or (not options.is_simulated and bool(world.tagged("wall")))
+    return job, Domain(painting_library() if paints else stock_library(), world)
+
+
+def _world(world: str | Path) -> World:
+    if (name := str(world).lower()) in WORLDS:
+        return World(Path(str(files("saytree_simulation") / "worlds" / f"{name}.yaml")))
     if not Path(world).suffix and not Path(world).exists():
-        raise InputError(unknown("world", str(world), stock))
-    return Path(world)
+        raise InputError(unknown("world", str(world), WORLDS))
+    return World(Path(world))

@@ -1,7 +1,7 @@
 """The settings of a mission. They are the command line's common options."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
@@ -9,18 +9,21 @@ from saytree_behavior_lib.errors import InputError, unknown
 
 ROBOTS = {
     "centauro": "a CENTAURO: a humanoid upper body on four wheeled legs, with a colour and depth camera in its head, "
-    "torque sensors in its joints, and one arm with a two-fingered claw that holds one object at a time"
+    "torque sensors in its joints, and one arm with a two-fingered claw that holds one object at a time",
+    "husky": "a Husky: a four-wheeled base with a lidar, and a UR5 arm that holds a paint roller",
 }
 """The simulated robots, each with the description of its hardware that a model may be given."""
+WORLDS = ("desk", "apartment")
 PLANNERS = ("intent", "xml")
 
 
 @dataclass(frozen=True, kw_only=True)
 class Options:
-    robot: str | Path = "centauro"
-    """The name of a simulated robot, or the YAML file of a real one."""
-    world: str | Path = "desk"
-    """The name of a stock world, or a YAML file."""
+    robot: str | Path | None = None
+    """The name of a simulated robot, or the YAML file of a real one. By default centauro, or with a job husky."""
+    world: str | Path | None = None
+    """The name of a stock world, or a YAML file. By default the job's, else desk, or for the husky apartment."""
+    job: str | Path | None = None
     library: str | Path | None = None
     """A YAML file that replaces the stock behaviors."""
     model: str = "local"
@@ -34,9 +37,13 @@ class Options:
     recovery: bool = True
     pace: float | None = None
     """Times real time. None runs flat out."""
+    run_dir: str | Path | None = None
+    """Where the journal goes. By default a new folder among the user's state files, and none for a dry run."""
+    approve_amendments: bool = False
+    """On hardware, take amendments without asking, except those that loosen a limit or a rule."""
 
     def __post_init__(self) -> None:
-        if not self.is_simulated and not Path(self.robot).is_file():
+        if not self.is_simulated and not Path(self.robot_name).is_file():
             raise InputError(f"{unknown('robot', str(self.robot), ROBOTS)}; a real one is the path of its YAML file")
         if self.planner not in PLANNERS:
             raise InputError(unknown("planner", self.planner, PLANNERS))
@@ -50,4 +57,26 @@ class Options:
 
     @property
     def is_simulated(self) -> bool:
-        return isinstance(self.robot, str) and self.robot.lower() in ROBOTS
+        return self.robot_name in ROBOTS
+
+    @property
+    def robot_name(self) -> str:
+        """A key of ROBOTS, or the path of a real robot's file."""
+        given = str(self.robot or ("husky" if self.job else "centauro"))
+        return given.lower() if given.lower() in ROBOTS else given
+
+    def with_absolute_paths(self) -> "Options":
+        """The same options, good from any working directory."""
+
+        def absolute(given: str | Path | None) -> str | None:
+            return None if given is None else str(Path(given).absolute())
+
+        kind, _, model = self.model.partition(":")
+        return replace(
+            self,
+            robot=self.robot_name if self.is_simulated else absolute(self.robot),
+            world=self.world if self.world is None or str(self.world).lower() in WORLDS else absolute(self.world),
+            job=absolute(self.job),
+            library=absolute(self.library),
+            model=f"{kind}:{absolute(model)}" if model.lower().endswith(".gguf") and kind == "local" else self.model,
+        )

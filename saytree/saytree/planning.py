@@ -5,6 +5,7 @@ from saytree.options import ROBOTS, Options
 from saytree_behavior_lib.domain import Domain
 from saytree_llm_planner.choice import ModelChoice
 from saytree_llm_planner.intent_planner import IntentPlanner
+from saytree_llm_planner.jobs.amendments import AmendmentReader
 from saytree_llm_planner.model import Model
 from saytree_llm_planner.xml_planner import XmlPlanner
 
@@ -19,6 +20,11 @@ class Planning:
         self._choice = ModelChoice.parse(options.model, options.base_url, options.model_timeout_s)
         self._model: Model | None = None
         self._planner: IntentPlanner | XmlPlanner | None = None
+        self._amendment_reader: AmendmentReader | None = None
+
+    @property
+    def model_identity(self) -> tuple[str, str]:
+        return self._choice.name, self._choice.base_url
 
     @property
     def model_calls(self) -> int:
@@ -34,9 +40,13 @@ class Planning:
             self._planner = IntentPlanner(self.model(), self._domain, recovery=options.recovery)
         elif self._planner is None:
             stock = options.is_simulated and options.library is None
-            hardware = ROBOTS[str(options.robot).lower()] if stock else "a robot with the behaviors below"
+            hardware = ROBOTS[options.robot_name] if stock else "a robot with the behaviors below"
             self._planner = XmlPlanner(self.model(), self._domain, hardware, recovery=options.recovery)
         return self._planner
+
+    def amendment_reader(self) -> AmendmentReader:
+        self._amendment_reader = self._amendment_reader or AmendmentReader(self.model())
+        return self._amendment_reader
 
     def close(self) -> None:
         if self._model:

@@ -22,6 +22,9 @@ class Platform:
     is_hardware: bool = False
     """If so, nothing moves until a person has approved the plan."""
     truth: Callable[[], Mapping[str, Any] | None] = lambda: None
+    snapshot: Callable[[], Mapping[str, Any] | None] = lambda: None
+    """With `restore`, lets a simulated world outlive its process, as a real one does."""
+    restore: Callable[[dict[str, Any]], None] = lambda snapshot: None
     close: Callable[[], None] = lambda: None
 
 
@@ -32,7 +35,7 @@ def open_platform(options: Options, domain: Domain) -> Platform:
         return _simulate(options, domain)
     from saytree.ros.hardware import connect
 
-    return connect(Path(options.robot), domain)
+    return connect(Path(options.robot_name), domain)
 
 
 def _simulate(options: Options, domain: Domain) -> Platform:
@@ -40,12 +43,28 @@ def _simulate(options: Options, domain: Domain) -> Platform:
     if not library.code:
         raise InputError("no behavior here has code: give each a `class`, or use --dry-run", library.where("behaviors"))
     require_extra("sim", "the simulator")
-    from saytree_simulation.simulator import FAULTS, Simulator
+    simulator: Any
+    facts, faults = domain.starting_facts(), [fault.lower() for fault in options.faults]
+    if options.robot_name == "husky":
+        from saytree_simulation.husky.simulator import FAULTS, HuskySimulator
 
-    faults = [fault.lower() for fault in options.faults]
-    for fault in faults:
-        if fault not in FAULTS:
-            raise InputError(unknown("fault", fault, FAULTS))
-    simulator = Simulator(domain.world, domain.starting_facts(), seed=options.seed, faults=faults)
+        simulator = HuskySimulator(domain.world, facts, seed=options.seed, faults=_checked(faults, FAULTS))
+    else:
+        from saytree_simulation.simulator import FAULTS, Simulator
+
+        simulator = Simulator(domain.world, facts, seed=options.seed, faults=_checked(faults, FAULTS))
     clock = PacedClock(simulator.clock, options.pace) if options.pace else simulator.clock
-    return Platform(robot=simulator.robot, clock=clock, truth=simulator.truth)
+    return Platform(
+        robot=simulator.robot,
+        clock=clock,
+        truth=simulator.truth,
+        snapshot=getattr(simulator, "snapshot", lambda: None),
+        restore=getattr(simulator, "restore", print),
+    )
+
+
+def _checked(faults: list[str], known: tuple[str, ...]) -> list[str]:
+    for fault in faults:
+        if fault not in known:
+            raise InputError(unknown("fault", fault, known))
+    return faults

@@ -2,6 +2,8 @@
 
 from collections import Counter
 
+from saytree.jobs.agenda import SET_SPEED
+from saytree.result import StepRecord
 from saytree_behavior_lib.behavior import StepEvent
 from saytree_behavior_lib.contract import Step
 from saytree_behavior_lib.facts import Facts
@@ -9,8 +11,10 @@ from saytree_behavior_lib.formula import Effect, Formula, all_of, literals
 
 
 class Progress:
-    def __init__(self, facts: Facts) -> None:
+    def __init__(self, facts: Facts, speed: float) -> None:
         self.succeeded: list[Step] = []
+        self.records: list[StepRecord] = []
+        self.speed = speed
         self.recoveries = 0
         self.trouble = ""
         """The latest failure that was not expected, in words."""
@@ -26,7 +30,9 @@ class Progress:
         """Take in an event, and say whether it is the start of a recovery."""
         step = event.step
         if event.kind == "succeeded":
+            self.speed = float(step.args[0]) if step.behavior == SET_SPEED and step.contract.quantities else self.speed
             self.succeeded.append(step)
+            self.records.append(StepRecord(step.behavior, step.values, self.speed))
         elif event.kind == "started":
             self._expected_to_succeed = step.senses is None or self._facts.holds(step.senses)
             if step.senses is None:

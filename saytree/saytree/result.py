@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from saytree_behavior_lib.errors import Question, Refusal, SaytreeError
 
-Status = Literal["succeeded", "failed", "refused", "question", "canceled"]
+Status = Literal["succeeded", "failed", "refused", "question", "canceled", "unfinished"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,6 +15,19 @@ class StepRecord:
     ports: Mapping[str, str | float]
     speed: float = 1.0
     """The share of normal driving speed in force."""
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    """The answer to a supervisor: words for the person, and structure for a program."""
+
+    said: str
+    status: Status
+    message: str
+    kind: Literal["next_action", "busy", "replan"] = "next_action"
+    action: str = ""
+    """The behavior that is under way, or else comes next."""
+    diff: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +44,8 @@ class Result:
     """The behaviors that succeeded, in order."""
     truth: Mapping[str, Any] | None = None
     """What the simulator's physics says afterwards. Nothing that plans, senses or acts reads it."""
+    replies: tuple[Reply, ...] = ()
+    run_dir: str | None = None
 
     @classmethod
     def of_error(cls, error: SaytreeError) -> "Result":

@@ -46,6 +46,13 @@ def _parser() -> argparse.ArgumentParser:
     for each in (run, plan, check):
         each.add_argument("--goal", metavar="FORMULA", help='what must hold at the end, such as "at(soup_can, tray)"')
     run.add_argument("--tree", metavar="FILE.xml", help="run this tree")
+    for each in (run, resume := command("resume", "carry on a run that was cut off, stopped or held back")):
+        each.add_argument("--say", action="append", default=[], metavar="TEXT", help="amend the job at the start")
+        each.add_argument(
+            "--say-after", action="append", default=[], nargs=2, metavar=("FACT", "TEXT"), help="amend it on the way"
+        )
+    for each in (resume, command("log", "report on a run, finished or not")):
+        each.add_argument("folder", metavar="RUN_DIR")
     check.add_argument("tree", metavar="FILE.xml")
     command("eval", "dry-run a file of instructions, and score them").add_argument("cases", metavar="CASES.jsonl")
     bim = command("bim", "list a building model's rooms, or write a painting job for some")
@@ -62,13 +69,9 @@ def _parser() -> argparse.ArgumentParser:
 def _common_options() -> argparse.ArgumentParser:
     common = argparse.ArgumentParser(add_help=False)
     add = common.add_argument_group("robot and world").add_argument
-    add(
-        "--robot",
-        default="centauro",
-        metavar="NAME|FILE",
-        help="a simulated robot, or a real one's file (default: %(default)s)",
-    )
-    add("--world", default="desk", metavar="desk|FILE", help="a stock world or a YAML file (default: %(default)s)")
+    add("--robot", metavar="centauro|husky|FILE", help="a real one is a file (default: centauro; husky for a job)")
+    add("--world", metavar="desk|apartment|FILE", help="(default: the job's; else desk, or apartment for the husky)")
+    add("--job", metavar="DIR", help="a painting job's folder")
     add("--library", metavar="FILE", help="a YAML file that replaces the stock behaviors")
     add = common.add_argument_group("model").add_argument
     add("--model", default="local", help="local, local:REPO_OR_GGUF or openai:NAME (default: %(default)s)")
@@ -78,9 +81,10 @@ def _common_options() -> argparse.ArgumentParser:
     add = common.add_argument_group("running").add_argument
     add("--dry-run", action="store_true", help="contracts only, with no physics")
     add("--seed", type=int, default=0, metavar="N", help="draws the simulated poses (default: %(default)s)")
-    add("--fault", action="append", default=[], metavar="KIND", help="inject miss or slip; repeatable")
+    add("--fault", action="append", default=[], metavar="KIND", help="miss or slip; for the husky, blocked or worker")
     add("--no-recovery", action="store_true", help="no retries and no replanning")
     add("--pace", type=float, metavar="N", help="N times real time (default: 5 in a terminal, else flat out)")
+    add("--run-dir", metavar="DIR", help="where to keep the run's journal (default: among your state files)")
     add("--yes", action="store_true", help="approve the plan, on hardware or if it is unproven")
     add("--json", action="store_true", help="print only the result, as JSON")
     return common

@@ -5,25 +5,22 @@ import signal
 import statistics
 from argparse import Namespace
 from collections import Counter
-from contextlib import closing, suppress
+from contextlib import suppress
 from dataclasses import asdict, replace
 from pathlib import Path
 
+from saytree.cli.running import STOP_SIGNALS, log_command, resume_command, run_command
 from saytree.cli.terminal import Terminal, exit_status
 from saytree.doctor import examine
 from saytree.evaluation import Outcome, evaluate, read_cases
 from saytree.events import Event, Planned, Working
-from saytree.loading import load_domain
 from saytree.mission import Mission
 from saytree.options import Options
-from saytree.planning import Planning
 from saytree.result import Result
 from saytree_behavior_lib.errors import InputError, Refusal, SaytreeError
 from saytree_tree_engine.verifier import Verdict
 
-WATCHED_PACE = 5.0
 BAD_INPUT = 2
-STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
 
 def dispatch(arguments: Namespace) -> int:
@@ -64,36 +61,19 @@ def _options(arguments: Namespace) -> Options:
         faults=tuple(arguments.fault),
         recovery=not arguments.no_recovery,
         pace=arguments.pace,
+        job=arguments.job,
+        run_dir=arguments.run_dir if arguments.command != "eval" else None,
+        approve_amendments=arguments.yes,
     )
-
-
-def _instruction(arguments: Namespace) -> str | None:
-    return " ".join(arguments.instruction) if arguments.instruction else None
-
-
-def _run(arguments: Namespace, options: Options, terminal: Terminal) -> int:
-    def listen(event: Event) -> None:
-        if isinstance(event, Planned):
-            # From here on the robot may be moving, so a signal asks it to stop instead of interrupting the program.
-            for number in STOP_SIGNALS:
-                signal.signal(number, lambda *_: mission.stop())
-        terminal.show(event)
-
-    if options.pace is None and options.is_simulated and terminal.is_watched:
-        options = replace(options, pace=WATCHED_PACE)
-    approve = (lambda read_back: True) if arguments.yes else terminal.ask_approval
-    with Mission(options, listen) as mission:
-        result = mission.run(_instruction(arguments), goal=arguments.goal, tree=arguments.tree, approve=approve)
-    return terminal.result(result)
 
 
 def _plan(arguments: Namespace, options: Options, terminal: Terminal) -> int:
     with Mission(options, terminal.show) as mission:
-        plan = mission.plan(_instruction(arguments), goal=arguments.goal)
+        plan = mission.plan(" ".join(arguments.instruction) if arguments.instruction else None, goal=arguments.goal)
         if plan.verdict.status != "proven":
             return _report_verdict(plan.verdict, terminal)
         read_back, xml = mission.read_back(plan), plan.xml.decode()
-    terminal.show(Planned(read_back))
+    terminal.show(Planned(plan, read_back))
     terminal.output(xml, {"status": "succeeded", "message": "", "read_back": read_back, "xml": xml}, verbatim=True)
     return 0
 
@@ -123,7 +103,7 @@ def _eval(arguments: Namespace, options: Options, terminal: Terminal) -> int:
             terminal.show(Working("Evaluating", len(outcomes) / len(cases)) if event.activity == "Planning" else event)
 
     with Mission(options, listen) as mission:
-        cases = read_cases(Path(arguments.cases), mission.domain)
+        cases = read_cases(Path(arguments.cases), mission)
         for outcome in evaluate(mission, cases):
             outcomes.append(outcome)
             case, result = outcome.case, outcome.result
@@ -158,8 +138,8 @@ def _bim(arguments: Namespace, options: Options, terminal: Terminal) -> int:
 
 
 def _fetch(arguments: Namespace, options: Options, terminal: Terminal) -> int:
-    with closing(Planning(options, load_domain(options), terminal.show)) as planning:
-        planning.planner()
+    with Mission(options, terminal.show) as mission:
+        mission.prepare()
     return terminal.result(Result("succeeded", f"{options.model} is ready"))
 
 
@@ -174,7 +154,9 @@ def _doctor(arguments: Namespace, options: Options, terminal: Terminal) -> int:
 
 
 _COMMANDS = {
-    "run": _run,
+    "run": run_command,
+    "resume": resume_command,
+    "log": log_command,
     "plan": _plan,
     "check": _check,
     "eval": _eval,

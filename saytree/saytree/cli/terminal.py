@@ -4,6 +4,7 @@ import json
 import sys
 import time
 from collections.abc import Mapping
+from typing import Any
 
 from rich.console import Console, RenderableType
 from rich.live import Live
@@ -14,7 +15,7 @@ from rich.text import Text
 
 from saytree.cli.text import printable
 from saytree.cli.tree_view import tree_view
-from saytree.events import Event, Planned, Stepped, Ticked, Working
+from saytree.events import Event, Planned, Replied, Stepped, Ticked, Working
 from saytree.result import Result
 
 FRAMES_PER_SECOND = 12
@@ -23,6 +24,13 @@ _RESULT_STYLES = {"succeeded": "bold green", "failed": "bold red"}
 
 def exit_status(status: str) -> int:
     return {"succeeded": 0, "proven": 0, "refused": 3, "question": 3, "unproven": 3}.get(status, 1)
+
+
+def _in_words(truth: Mapping[str, Any]) -> str:
+    parts = [f"holding {truth['held']}"] if truth["held"] else []
+    parts += [f"{thing} at {place}" for thing, place in truth["at"].items()]
+    parts += [f"{sum(truth['strokes'].values())} strokes on {len(truth['strokes'])} walls"] if truth["strokes"] else []
+    return ", ".join([*parts, f"{truth['collisions']} collisions"])
 
 
 class Terminal:
@@ -45,6 +53,11 @@ class Terminal:
                 if event.cause:
                     self.note(f"Planning again, since {event.cause}", "yellow")
                 self.note("\n".join(event.read_back) + "\n")
+            case Replied(reply=reply) if not self._as_json:
+                self.note(f"> {reply.said}", "bold")
+                self.note(reply.message, "cyan" if reply.status == "succeeded" else "yellow")
+                for line in reply.diff:
+                    self.note(line, "green" if line.startswith("+") else "red")
             case Stepped() if not self._as_json:
                 self._show_step(event)
             case Ticked() if self.is_watched and time.monotonic() > self._next_frame:
@@ -90,9 +103,9 @@ class Terminal:
             recoveries = f"{result.recoveries} {'recovery' if result.recoveries == 1 else 'recoveries'}"
             line.append(f" ({result.robot_s:.1f} s on the robot's clock, {recoveries}, plan {result.plan_s:.2f} s)")
         if result.steps and result.truth:
-            resting = ", ".join(f"{thing} at {place}" for thing, place in result.truth["at"].items())
-            held, collisions = result.truth["held"] or "nothing", result.truth["collisions"]
-            line.append(printable(f"\nThe physics says: holding {held}; {resting}; {collisions} collisions"), "dim")
+            line.append(printable(f"\nThe physics says: {_in_words(result.truth)}"), "dim")
+        if result.run_dir:
+            line.append(printable(f"\nJournal: {result.run_dir}"), "dim")
         Console(highlight=False).print(line, soft_wrap=True)
         return exit_status(result.status)
 
@@ -122,6 +135,8 @@ class Terminal:
             self.note(f"{clock} ↻ recovering with {event.step}", "yellow")
         elif event.kind == "failed":
             self.note(f"{clock} ✗ {event.step}: {event.failure}", "red")
+        elif event.kind == "waiting":
+            self.note(f"{clock} … {event.step} waits: {event.reason}", "yellow")
         elif event.kind == "halted":
             self.note(f"{clock} ■ {event.step} stopped", "yellow")
         elif event.kind == "succeeded":

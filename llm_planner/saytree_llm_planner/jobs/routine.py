@@ -1,0 +1,162 @@
+"""How a job's task specification and guideline want the work done, read one sentence at a time."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from saytree_behavior_lib.errors import InputError, Question, Refusal
+from saytree_llm_planner import words as english
+from saytree_llm_planner.instruction import MAX_INSTRUCTION_LENGTH, as_data
+from saytree_llm_planner.intent import gbnf_text
+from saytree_llm_planner.jobs.amendments import check_against_words
+from saytree_llm_planner.jobs.edits import SETTING_RULES, Edit, parse_edit
+from saytree_llm_planner.jobs.numbers import implied, stated
+from saytree_llm_planner.model import Model, Prompt
+from saytree_llm_planner.words import stem, stems, tokens
+
+MAX_SENTENCES = 300
+_REPLY_TOKENS = 80
+
+_OF_SCANNING = frozenset(stems("scan rescan map spin rotate survey"))
+_OF_THE_ROOM = frozenset(stems("room middle centre center central"))
+_OF_SETTINGS = frozenset(stems("half quarter noon midday"))
+# A sentence that opens with one of these asks for no other trade, whatever the model makes of it.
+_OWN_VERBS = _OF_SCANNING | frozenset(
+    stems(
+        "paint navigate drive move go turn work roll apply perform carry use repeat continue start begin stop wait "
+        "stand stay keep finish complete follow report tell confirm respond provide execute update refresh set"
+    )
+)
+
+PROMPT = Prompt(
+    "Each message is one sentence from the work instructions of a robot that paints walls. Write what it tells the "
+    "robot to do, one thing a line. Write note if it is a title, a description or a remark.",
+    (
+        ("Method statement for the second floor", "note"),
+        ("First take up position in the centre of each room.", "go_to_room"),
+        ("Rotate a full circle so that the lidar renews the map.", "scan"),
+        ("Travel to each painting spot in turn.", "go_to_location"),
+        ("Roll on the paint, using the number of strokes listed.", "paint"),
+        ("Enter the room, go to its middle and scan it.", "go_to_room\nscan"),
+        ("Rescan after every fourth wall.", "scan_every(4)"),
+        ("Steps must never overlap: finish one before the next begins.", "note"),
+        ("Fill any cracks before painting.", "other(fill)"),
+        ("The map is up to date, so no scan is needed.", "no_scan"),
+        ("The scanRoom skill takes no arguments.", "scan"),
+        ("After each wall, scan again.", "scan_every(1)"),
+        ("Head straight for the first wall, without stopping mid-room.", "go_to_location"),
+        ("Never exceed 40% of the driving speed.", "speed(all): 40%"),
+        ("Every wall gets five strokes.", "strokes(all): 5"),
+        ("Stop painting if anyone comes within 3 metres.", "keep_away: 3 m"),
+        ("Work is allowed from 7 am to 4 pm.", "work_hours: 7:00 to 16:00"),
+        ("Tell the foreman in plain words what you are doing.", "note"),
+        ("Vacuum the floor afterwards.", "other(vacuum)"),
+    ),
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Routine:
+    visits_room: bool = False
+    """Whether to drive to the middle of each room first."""
+    scans_room: bool = False
+    scan_every: int | None = None
+    """A scan after so many walls."""
+    edits: tuple[Edit, ...] = ()
+    """Speeds, strokes and rules that hold from the start."""
+
+
+@dataclass(frozen=True, slots=True)
+class Sentence:
+    text: str
+    is_specification: bool
+    """A guideline also speaks of the dialogue, so only its settings count and it can need no skill."""
+
+
+def sentences_of(specification: str, guideline: str) -> list[Sentence]:
+    """Those that the model must read."""
+    found = [Sentence(text, True) for text in _split(specification)]
+    for text in _split(guideline):
+        if stated(text) or (_OF_SETTINGS | _OF_SCANNING) & set(stems(text)):
+            found.append(Sentence(text, False))
+    if len(found) > MAX_SENTENCES or any(len(sentence.text) > MAX_INSTRUCTION_LENGTH for sentence in found):
+        limit = f"{MAX_SENTENCES} sentences of {MAX_INSTRUCTION_LENGTH:,} characters"
+        raise InputError(f"the task specification and the guideline are past the limit of {limit}")
+    return found
+
+
+def read_sentence(model: Model, text: str) -> str:
+    """The model's lines for one sentence. They depend on nothing else, so they can be cached."""
+    verbs = " | ".join(map(gbnf_text, sorted({word for word in tokens(text) if word.isalpha()})))
+    grammar = f"""root ::= "note" | line ("\\n" line){{0,4}}
+line ::= "go_to_room" | "go_to_location" | "paint" | "scan" | "no_scan" | "scan_every(" [0-9]+ ")" | other | setting
+other ::= "other(" ({verbs}) ")"
+{SETTING_RULES}"""
+    return model.complete(PROMPT, text, max_tokens=_REPLY_TOKENS, grammar=grammar)
+
+
+def routine_of(sentences: Sequence[Sentence], read: Callable[[str], str]) -> Routine:
+    """Put the readings together. Raises a Refusal for work that is not painting, and a Question if one is doubtful."""
+    routine, paints, forbids_scan = Routine(), False, False
+    for sentence in sentences:
+        lines = [line.strip("` .").lower() for line in read(sentence.text).splitlines() if line.strip("` ")]
+        said = set(stems(sentence.text))
+        negated = bool((english.NEGATION | {"skip", "omit"}) & set(tokens(sentence.text)))
+        if sentence.is_specification:
+            _check_own_trade(sentence.text, lines)
+            paints |= "paint" in lines or "paint" in said
+            routine = replace(
+                routine, visits_room=routine.visits_room or ("go_to_room" in lines and bool(said & _OF_THE_ROOM))
+            )
+        if said & _OF_SCANNING:
+            forbids_scan |= "no_scan" in lines and negated
+            routine = _with_scans(routine, sentence.text, lines)
+        routine = replace(routine, edits=routine.edits + tuple(_settings(sentence.text, lines)))
+    if not paints:
+        raise Refusal("the task specification asks for no painting, and painting walls is all that this robot does")
+    return replace(routine, scans_room=routine.scans_room and not forbids_scan)
+
+
+def _with_scans(routine: Routine, text: str, lines: Sequence[str]) -> Routine:
+    for every in (int(found[1]) for line in lines if (found := re.fullmatch(r"scan_every\((\d+)\)", line))):
+        said = set(tokens(text))
+        if every not in implied(text) | ({1, 2} if "other" in said else {1}) or (
+            every == 1 and max(stated(text), default=1) > 1
+        ):
+            raise Question(f"I did not understand how often to scan in {text!r}. Please reword it.")
+        if every == 1 and not said & {"wall", "location", "spot", "painting"}:
+            return replace(routine, scans_room=True)  # "scan every room"
+        routine = replace(routine, scan_every=every)
+    return replace(routine, scans_room=routine.scans_room or "scan" in lines)
+
+
+def _settings(text: str, lines: Iterable[str]) -> Iterator[Edit]:
+    for edit in (parse_edit(line) for line in lines if ":" in line):
+        try:
+            check_against_words(edit, text)
+        except Question as doubt:
+            # "With that location's stroke count" sets nothing, though a model may put a number to it.
+            if stated(text):
+                raise Question(f"I did not understand {text!r}. Please reword it.") from doubt
+        else:
+            yield edit
+
+
+def _check_own_trade(text: str, lines: Iterable[str]) -> None:
+    if re.search(r"\bpaint\w* (the |all |each |every )*ceiling|\bceiling.?paint", text, re.IGNORECASE) and not (
+        english.NEGATION & set(tokens(text))
+    ):
+        raise Refusal(f"the task specification asks for ceilings ({text!r}), and this robot paints only walls")
+    for verb in (found[1] for line in lines if (found := re.fullmatch(r"other\((.+)\)", line))):
+        if stem(verb) not in _OWN_VERBS and verb not in english.FILLER:
+            raise Refusal(f"the task specification needs the skill {verb!r} ({text!r}), which the robot lacks")
+
+
+def _split(document: str) -> Iterator[str]:
+    """Sentences without their list marks. Examples of replies in code fences or JSON are not instructions."""
+    prose = re.sub(r"```.*?(```|\Z)", "", document, flags=re.DOTALL)
+    for line in re.sub(r"(?<=[a-z,])\n[ \t]*(?=[a-z])", " ", prose.replace("\r\n", "\n")).splitlines():
+        bare = re.sub(r"^[\s#>*+-]*((action|step) )?(\d+[.):](?!\d))?", "", line, flags=re.IGNORECASE)
+        for text in re.split(r"(?<=[a-z)][.!?])\s+(?=[A-Z])", as_data(bare.replace("**", ""))):
+            if re.search(r"[^\W\d_]{3}", text) and not re.match(r'["{}\[\]]', text):
+                yield text

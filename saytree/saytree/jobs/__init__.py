@@ -1,0 +1,1 @@
+"""Painting jobs: the agenda, its rules, and the dialogue that amends it."""

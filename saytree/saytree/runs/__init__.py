@@ -1,0 +1,1 @@
+"""Runs on disk: the journal, and what is read back from it."""

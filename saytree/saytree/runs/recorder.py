@@ -1,0 +1,141 @@
+"""Writes a mission's events to its journal, each before anything that depends on it."""
+
+import json
+import secrets
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import asdict, replace
+from datetime import datetime
+from pathlib import Path
+from threading import RLock
+from typing import Any
+
+from platformdirs import user_state_path
+
+from saytree.events import AgendaSet, Event, Finished, Heard, Paused, Planned, Replied, Stepped, Ticked
+from saytree.options import Options
+from saytree.runs.history import AGENDA, OPTIONS
+from saytree.runs.journal import VERSION, Journal
+from saytree_behavior_lib.facts import Facts
+from saytree_behavior_lib.formula import Atom
+from saytree_tree_engine.task import Task
+from saytree_tree_engine.task_json import task_to_json
+
+STATE_FILE = "robot.json"
+"""Beside the journal: where things were last seen and, for a simulated robot, its whole world."""
+STATE_EVERY_S = 2.0
+
+
+class Recorder:
+    def __init__(
+        self,
+        options: Options,
+        facts: Callable[[], Facts],
+        totals: Callable[[], Mapping[str, float]],
+        robot_state: Callable[[], Mapping[str, Any]],
+    ) -> None:
+        self.journal: Journal | None = None
+        self._options = options
+        self._facts = facts
+        self._totals = totals
+        self._robot_state = robot_state
+        self._known: set[Atom] = set()
+        self._task_left: Task | None = None
+        self._state_saved_s = 0.0
+        self._lock = RLock()
+
+    def begin(self, site: Mapping[str, Any] | None) -> None:
+        """Start a new run, unless one is open. A dry run is kept only where a folder is named."""
+        options = self._options
+        if self.journal or (options.dry_run and options.run_dir is None):
+            return
+        name = f"{datetime.now():%Y%m%d-%H%M%S}-{secrets.token_hex(3)}"
+        folder = Path(options.run_dir or user_state_path("saytree") / "runs" / name)
+        self.journal = Journal(folder, is_new=True, is_durable=not options.dry_run)
+        stored = OPTIONS.dump_python(replace(options.with_absolute_paths(), run_dir=None), mode="json")
+        self._append("run", {"version": VERSION, "options": stored, "site": site})
+
+    def go_on(self, journal: Journal, journalled: Iterable[Atom]) -> None:
+        self.journal = journal
+        self._known = set(journalled)
+
+    def record(self, event: Event) -> None:
+        if self.journal is None:
+            return
+        match event:
+            case Stepped():
+                self._save_state(event.robot_s)
+                self._append("step", self._step_fields(event) | self._news())
+            case Ticked() if abs(event.robot_s - self._state_saved_s) > STATE_EVERY_S:
+                self._save_state(event.robot_s)
+            case Planned():
+                self._append("plan", _plan_fields(event) | self._news())
+            case AgendaSet():
+                tree = {"xml": event.plan.xml.decode()} if event.plan else {}
+                agenda = AGENDA.dump_python(event.agenda, mode="json")
+                self._append("agenda", {"agenda": agenda, "answers": event.answers, **tree})
+            case Heard():
+                self._append("heard", asdict(event))
+            case Replied():
+                edits = [*map(str, event.edits)]
+                self._append("reply", {"reply": asdict(event.reply), "answers": event.answers, "edits": edits})
+            case Paused():
+                self._append("pause", {"paused": event.is_paused})
+            case Finished(result):
+                self._append("finished", {"status": result.status, "message": result.message, "truth": result.truth})
+
+    def close(self) -> None:
+        with self._lock:
+            if self.journal:
+                self.journal.close()
+            self.journal = None
+
+    def _append(self, kind: str, fields: Mapping[str, Any]) -> None:
+        with self._lock:  # the supervisor's words arrive on another thread
+            if self.journal:
+                self.journal.append(kind, {**self._totals(), **fields})
+
+    def _step_fields(self, stepped: Stepped) -> dict[str, Any]:
+        event, step = stepped.event, stepped.event.step
+        fields = {
+            "event": event.kind,
+            "behavior": step.behavior,
+            "args": step.args,
+            "ports": step.values,
+            "speed": stepped.speed,
+            "recovery": stepped.is_recovery,
+            "reason": str(event.failure or event.reason) or None,
+            "cause": event.failure and event.failure.cause,
+            "request": stepped.request,
+            "position": stepped.position,
+        }
+        if stepped.task_left and stepped.task_left != self._task_left:
+            fields["task_left"] = task_to_json(stepped.task_left)
+        self._task_left = stepped.task_left
+        return {name: value for name, value in fields.items() if value is not None}
+
+    def _news(self) -> dict[str, Any]:
+        before, self._known = self._known, set(self._facts())
+        changes = {"forgotten": before - self._known, "learnt": self._known - before}
+        return {name: sorted(map(str, facts)) for name, facts in changes.items() if facts}
+
+    def _save_state(self, robot_s: float) -> None:
+        self._state_saved_s = robot_s
+        if self.journal and not self._options.dry_run:
+            partial = self.journal.folder / f"{STATE_FILE}.partial"
+            partial.write_text(json.dumps({"version": VERSION, **self._robot_state()}), "utf-8")
+            partial.replace(self.journal.folder / STATE_FILE)
+
+
+def _plan_fields(event: Planned) -> dict[str, Any]:
+    plan = event.plan
+    return {
+        "read_back": event.read_back,
+        "cause": event.cause,
+        "approved_by": event.approved_by,
+        "is_job": event.is_job,
+        "continues": event.continues,
+        # Latin-1 maps bytes to text one for one, whatever encoding the tree itself declares.
+        "xml": plan.xml.decode("latin-1"),
+        "goal": None if plan.goal is None else str(plan.goal),
+        "task": task_to_json(plan.task) if plan.task and not event.is_job else None,
+    }
