@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from saytree_behavior_lib.errors import Question, Refusal
 from saytree_behavior_lib.facts import Facts
 from saytree_behavior_lib.names import spoken
+from saytree_behavior_lib.world import World
 from saytree_llm_planner import words as english
 from saytree_llm_planner.commands import Command
 from saytree_llm_planner.intent import LEAVE
@@ -125,7 +126,7 @@ class Audit:
         if self._commands_said(clause):
             raise Question(f"I did not understand {str(clause)!r}. {_REPHRASE}")
         if self.judge.is_request(str(clause)) > SURE_OF_REQUEST:
-            raise self._unable(clause)
+            raise unable(str(clause), self.commands, self.lexicon.world)
 
     def _check_action(self, clause: _Clause, leftovers: Sequence[str], doing: Sequence[Reading]) -> None:
         things = {name for reading in doing for choices in reading.choices for choice in choices for name in choice}
@@ -143,7 +144,7 @@ class Audit:
         may_be_swapped = inferred and any(stem(word) not in own_verbs for word in leftovers)
         done = " and ".join(map(self._describe, doing))
         if self.judge.same_action(str(clause), done) < (SURE_OF_INFERENCE if may_be_swapped else SURE_OF_ACTION):
-            raise self._unable(clause)
+            raise unable(str(clause), self.commands, self.lexicon.world)
 
     def _commands_said(self, clause: _Clause) -> list[Command]:
         return [command for command in self.commands.values() if any(w <= clause.stems for w in command.wordings)]
@@ -161,9 +162,10 @@ class Audit:
                     phrase = phrase.replace(f"on {thing}", position.replace(f"the {spoken(name)}", thing))
         return phrase
 
-    def _unable(self, clause: _Clause) -> Refusal:
-        skills = "; ".join(
-            command.phrase([f"<{port}>" for port in command.ports]) for command in self.commands.values()
-        )
-        names = list(self.lexicon.world.entities)
-        return Refusal(f"no skill for {str(clause)!r}. I can: {skills}. {listing(names)}")
+
+def unable(words: str, commands: Mapping[str, Command], world: World) -> Refusal:
+    skills = "; ".join(
+        f"{command.phrase([f'<{port}>' for port in command.ports])} ({command.template.behavior})"
+        for command in commands.values()
+    )
+    return Refusal(f"I have no skill or name for {words!r}. I can: {skills}. {listing(list(world.entities))}")

@@ -6,14 +6,14 @@ from saytree_behavior_lib.facts import Facts
 from saytree_behavior_lib.formula import ANY, literals
 from saytree_llm_planner import judge
 from saytree_llm_planner import words as english
-from saytree_llm_planner.audit import Audit
+from saytree_llm_planner.audit import Audit, unable
 from saytree_llm_planner.commands import commands_of
 from saytree_llm_planner.intent import Conditional, Intent, intent_grammar, parse_intent
 from saytree_llm_planner.intent_prompt import intent_prompt
 from saytree_llm_planner.interpreter import Interpreter
 from saytree_llm_planner.lexicon import Lexicon
 from saytree_llm_planner.model import Model
-from saytree_llm_planner.referents import Referents
+from saytree_llm_planner.referents import Invented, Referents
 from saytree_llm_planner.words import tokens, without_recovery_remarks
 from saytree_tree_engine.plan import Plan, plan_task
 from saytree_tree_engine.tree import Call, walk
@@ -50,7 +50,10 @@ class IntentPlanner:
         referents = Referents(self._lexicon, self._judge, instruction, expected, self._in_hand(facts))
         ordered = bool(english.ORDER & set(words))
         interpreter = Interpreter(self._domain, self._commands, referents, expected, ordered=ordered)
-        task = interpreter.task(intent)
+        try:
+            task = interpreter.task(intent)
+        except Invented:
+            raise unable(instruction, self._commands, self._domain.world) from None
         if not task.stages:
             raise Question("I heard nothing to do in that. What would you like?")
         plan = plan_task(self._domain, facts, task, recovery=self._recovery)

@@ -25,6 +25,10 @@ Choices = list[tuple[str, ...]]
 """Sets of entities, any one of which is what the person means."""
 
 
+class Invented(Exception):
+    """The model named a thing that neither the person nor the world did, so it found nothing that fits."""
+
+
 @dataclass
 class Mentions:
     """What has been linked so far in one instruction."""
@@ -75,8 +79,11 @@ class Referents:
         if self._in_hand and english.IN_HAND & {*written.words, *written.place}:
             self.mentions.stems |= {stem(word) for word in english.IN_HAND}
             return [self._in_hand]
-        phrase, is_inferred = self._as_said(written)
-        found = self._candidates(phrase, tag)
+        phrase, is_inferred = self._as_said(written, tag)
+        try:
+            found = self._candidates(phrase, tag)
+        except Refusal as refusal:
+            raise (Invented() if is_inferred else refusal) from None
         if len(found) > 1 and english.OTHER & set(phrase.words):
             found = [name for name in found if name not in self._already_spoken_of()] or found
         excepted = {name for words in phrase.exceptions for name in self._candidates(_nested(words), tag)}
@@ -102,13 +109,20 @@ class Referents:
                 return choices
         raise Question(f"What do you mean by {' '.join(phrase.words)!r}? {listing(self._pool(tag))}")
 
-    def _as_said(self, phrase: NounPhrase) -> tuple[NounPhrase, bool]:
+    def _as_said(self, phrase: NounPhrase, tag: str | None) -> tuple[NounPhrase, bool]:
         """Trade the model's words for the person's, so that it can neither settle "the box" nor shorten "a cereal box".
 
         Also says whether the person used none of the words.
         """
         said = [stem(word) for word in self._said]
         kept = [stem(word) for word in phrase.content if stem(word) in said]
+        if phrase.content and not kept:
+            # The person may have said "the can" where the model wrote "soup".
+            meant, pool = set.intersection(*map(self._lexicon.described, phrase.content)), set(self._pool(tag))
+            fits = (
+                (word, self._lexicon.described(word)) for word in self._said if word not in english.FILLER - {"can"}
+            )
+            kept = [stem(word) for word, names in fits if len(names & pool) > 1 and meant & names and pool - names][:1]
         starts = [at for at in range(len(said)) if kept and said[at : at + len(kept)] == kept]
         starts = [at for at in starts if not _is_modal(self._said, at)]
         if not starts:

@@ -83,6 +83,11 @@ class Mission:
                 self._platform.restore(world)
         return self._platform
 
+    @property
+    def scene(self) -> Scene:
+        """Where the robot believes things are."""
+        return self._scene
+
     def start_over(self, facts: Facts) -> None:
         """Forget all that has happened, and believe these facts. Nothing moves."""
         self.facts = facts

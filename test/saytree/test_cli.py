@@ -1,0 +1,107 @@
+import json
+import signal
+import subprocess
+import sys
+
+import pytest
+
+from helpers import WARD_OPTIONS, tree_xml
+
+FIELDS = {"status", "message", "model_calls", "plan_s", "robot_s", "recoveries", "steps"}
+
+
+def test_the_main_job_recovers_from_a_slip_in_physics(cli, model_server):
+    said = "Find the mustard bottle and put it on the tray"
+    model_server.replies[said] = "find(mustard bottle)\nput(it, tray)"
+    run = cli("run", said, "--fault", "slip", "--json", *model_server.arguments)
+    assert (run.code, run.json["model_calls"], run.json["truth"]["at"]["mustard_bottle"]) == (0, 1, "tray")
+    assert run.json["recoveries"] >= 1
+    assert run.json.keys() >= FIELDS
+
+
+def test_without_recovery_a_slip_is_a_failure(cli):
+    run = cli("run", "--goal", "holding(soup_can)", "--fault", "slip", "--no-recovery", "--json")
+    assert (run.code, run.json["status"], run.json["truth"]["held"]) == (1, "failed", None)
+
+
+def test_a_tree_that_hides_a_drop_does_not_succeed(cli, tmp_path):
+    pick = '<Detection object="soup_can"/><Approach target="soup_can"/><Grasp object="soup_can"/>'
+    (tmp_path / "t.xml").write_bytes(
+        tree_xml(f'<Sequence>{pick}<ForceSuccess><Lift object="soup_can"/></ForceSuccess></Sequence>')
+    )
+    assert cli("run", "--tree", tmp_path / "t.xml", "--fault", "slip", "--json").json["status"] == "failed"
+
+
+def test_a_planned_tree_checks_and_runs(cli, tmp_path):
+    tree = tmp_path / "plan.xml"
+    tree.write_text(cli("plan", "--goal", "at(jug, pharmacy)", *WARD_OPTIONS).out)
+    assert cli("check", tree, "--goal", "at(jug, pharmacy)", *WARD_OPTIONS).code == 0
+    rejected = cli("check", tree, "--goal", "lit(night_light)", *WARD_OPTIONS)
+    assert (rejected.code, "Leave(jug, pharmacy) succeeds" in rejected.out) == (1, True)
+    assert "bring the jug to the pharmacy" in cli("run", "--tree", tree, *WARD_OPTIONS).err
+
+
+@pytest.mark.parametrize(("body", "check", "run"), [("<Chime/>", 1, 1), ("<Sing/>", 3, 3), ("<Chime>", 2, 2)])
+def test_a_bad_tree_has_its_exit_status_and_never_runs(cli, tmp_path, body, check, run):
+    (tmp_path / "t.xml").write_bytes(tree_xml(body))
+    assert cli("check", tmp_path / "t.xml", *WARD_OPTIONS).code == check
+    ran = cli("run", "--tree", tmp_path / "t.xml", "--yes", "--json", *WARD_OPTIONS)
+    assert (ran.code, ran.json["steps"]) == (run, [])
+
+
+@pytest.mark.parametrize(
+    ("words", "code", "message"),
+    [
+        (["--goal", "holding(ketchup)"], 3, "no object 'ketchup'; known: soup_can"),
+        (["--goal", "holding(soup_can"], 2, "column 17"),
+        (["--goal", "home()", "--world", "moon"], 2, "no world 'moon'"),
+        (["--goal", "home()", "--library", "absent.yaml"], 2, "absent.yaml: cannot be read"),
+        (["--goal", "home()", "--robot", "spot"], 2, "no robot 'spot'"),
+        (["--goal", "home()", "--fault", "slip"], 2, "physics"),
+        (["--goal", "home()", "--pace", "0"], 2, "above 0"),
+        (["x" * 1001], 2, "the limit is 1,000"),
+        ([" "], 2, "empty"),
+        ([], 2, "give an instruction"),
+    ],
+)
+def test_bad_input_is_named(cli, words, code, message):
+    run = cli("run", *words, "--dry-run", "--json")
+    assert (run.code, run.json["steps"]) == (code, [])
+    assert message in run.json["message"]
+
+
+def test_escape_codes_from_a_file_stay_text(cli, tmp_path):
+    (tmp_path / "w.yaml").write_text('entities: {jug: {is: item}}\n"\\e[2J": 1')
+    assert "\x1b" not in cli("plan", "--goal", "home()", "--world", tmp_path / "w.yaml").err
+
+
+def test_eval_grades_each_case(cli, model_server, tmp_path):
+    model_server.replies |= {"Take the jug": "take(jug)", "Take the cat": "take(cat)"}
+    expectations = {"right": "carrying(jug)", "wrong": "near(bed_2)"}
+    cases = [{"id": grade, "say": "Take the jug", "expect": expect} for grade, expect in expectations.items()]
+    cases += [{"id": "declined", "say": "Take the cat", "expect": "true"}, {"id": None, "say": "Take the jug"}]
+    (tmp_path / "c.jsonl").write_text("\ufeff" + "\r\n\r\n".join(map(json.dumps, cases)))
+    run = cli("eval", tmp_path / "c.jsonl", "--json", *WARD_OPTIONS, *model_server.arguments)
+    assert [line.get("grade") for line in run.lines] == [case["id"] for case in cases]
+    assert all(line.keys() >= FIELDS for line in run.lines)
+
+
+def test_doctor_names_a_model_that_fails(cli, model_server):
+    assert cli("doctor", "--dry-run", *model_server.arguments).code == 0
+    model_server.default = (404, {"error": {"message": "no such model"}})
+    run = cli("doctor", "--dry-run", *model_server.arguments)
+    assert (run.code, "no such model" in run.out) == (1, True)
+
+
+def test_ctrl_c_stops_the_motion_before_it_exits():
+    command = [sys.executable, "-m", "saytree", "run", "--goal", "at(soup_can, tray)", "--pace", "2"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
+        next(line for line in process.stderr if "✓ Detection" in line)
+        process.send_signal(signal.SIGINT)
+        assert "Approach(soup_can) stopped" in process.stderr.read()
+        assert (process.stdout.read().split(":")[0], process.wait()) == ("canceled", 1)
+
+
+def test_help_loads_nothing_heavy():
+    probe = "import sys, saytree.cli; print(sorted({'pydantic', 'rich', 'numpy', 'openai'} & set(sys.modules)))"
+    assert subprocess.check_output([sys.executable, "-P", "-c", probe], text=True).strip() == "[]"
