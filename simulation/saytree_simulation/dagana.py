@@ -46,5 +46,9 @@ def _add_jaw(palm: mujoco.MjsBody, name: str, side: int) -> mujoco.MjsBody:
             # Without torsional friction an object pivots between the pads and falls.
             condim=4,
             friction=[0.8, 0.02, 0.0001],
+            # Soft pads chatter, and the object ratchets out.
+            solref=[0.01, 1],
+            solimp=[0.95, 0.99, 0.001, 0.5, 2],
+            priority=1,
         )
     return jaw

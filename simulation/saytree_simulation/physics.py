@@ -22,6 +22,8 @@ mujoco.set_mju_user_warning(logging.getLogger(__name__).warning)
 
 _GAINS = {"x": (4e5, 1.5e4), "y": (4e5, 1.5e4), "yaw": (1e5, 3e3), dagana.JOINT: (50.0, 1.0)}
 _ARM_GAINS = (6000.0, 150.0)
+_ROTOR_INERTIA = 2.0
+"""In kg m² at an arm joint. With much less, the servos jerk within a step and shake a held object loose."""
 _FLOOR_BIT = 2
 
 
@@ -112,6 +114,8 @@ def _compile(plan: FloorPlan, stage: Stage) -> mujoco.MjModel:
     spec.option.noslip_iterations = 3
 
     add_servos(spec, "pelvis", {name: _GAINS.get(name, _ARM_GAINS) for name in JOINTS})
+    for index in ARM:
+        spec.joint(JOINTS[index]).armature = _ROTOR_INERTIA
     spec.joint(dagana.JOINT).armature = 0.02
     spec.actuator(dagana.JOINT).forcerange = [-dagana.MAX_TORQUE, dagana.MAX_TORQUE]
 

@@ -29,7 +29,7 @@ class Referee:
         self._owners = [model.body(body).name for body in model.geom_bodyid]
         self._on_robot = model.body_rootid[model.geom_bodyid] == model.body("pelvis").id
         self._tops = {int(model.body(f"surface/{name}").geomadr[0]) for name in plan.surfaces}
-        self._contacts: list[_Pair] = []
+        self._contacts: set[_Pair] = set()
         self._during_tick: set[_Pair] = set()
         self._colliding: set[tuple[str, str]] = set()
         self._rested_at = {name: physics.pose_of(name).position for name in plan.bodies}
@@ -37,24 +37,22 @@ class Referee:
 
     def note_contacts(self) -> None:
         """Call after every step of the physics."""
-        self._contacts = list(map(tuple, self._physics.data.contact.geom.tolist()))
-        self._during_tick.update(self._contacts)
+        self._during_tick.update(map(tuple, self._physics.data.contact.geom.tolist()))
 
     def judge(self) -> None:
         """Call after every tick."""
-        before = self.held
+        before, self._contacts, self._during_tick = self.held, self._during_tick, set()
         self.held = next((name for name in self._plan.bodies if self._touching(name) >= _JAWS), None)
-        if before and before != self.held:
-            if self.height_above_support(before) > MAX_SET_DOWN:
-                self._picked_from.pop(before, None)
+        if before and before != self.held and self.height_above_support(before) > MAX_SET_DOWN:
+            self._picked_from.pop(before, None)
         if self.held and self.lifted():
             self._picked_from[self.held] = self._rested_at[self.held]
         for name in self._plan.bodies:
             if name != self.held and self.height_above_support(name) < 0.001:
                 self._rested_at[name] = self._physics.pose_of(name).position
-        colliding = {(self._owners[a], self._owners[b]) for a, b in self._during_tick if self._is_collision(a, b)}
+        colliding = {(self._owners[a], self._owners[b]) for a, b in self._contacts if self._is_collision(a, b)}
         self.collisions += sorted(colliding - self._colliding)
-        self._colliding, self._during_tick = colliding, set()
+        self._colliding = colliding
 
     def lifted(self) -> bool:
         """Whether the claw alone carries an object."""
