@@ -35,6 +35,14 @@ class RightArm:
         self._faults = faults
         self._kinematics = Kinematics(robot_spec(moving=[JOINTS[index] for index in ARM]), dagana.TOOL)
 
+    @property
+    def motion(self) -> Motion:
+        return self._motion
+
+    @property
+    def faults(self) -> Faults:
+        return self._faults
+
     def tool_pose(self) -> Pose:
         return self._motion.model.site_pose(dagana.TOOL, self._motion.servos.angles)
 
@@ -55,7 +63,7 @@ class RightArm:
 
     def _assume(self, posture: Posture) -> Work[None]:
         angles = posture_angles(posture)
-        if self._motion.clearance(ARM, angles) < 0:
+        if self.posture() is not posture and self._motion.clearance(ARM, angles) < 0:
             raise Failure("no_path", f"something is in the way of the {posture.value} posture")
         yield from self._move_joints(angles)
         if posture is Posture.HOME:
@@ -71,7 +79,7 @@ class RightArm:
     def _move_joints(self, goal: Array) -> Work[None]:
         motion, start = self._motion, self._motion.servos.targets[ARM]
         bounds = self._kinematics.lower, self._kinematics.upper
-        is_free = motion.keeps_clear(ARM, WIDE_BERTH, start, goal)
+        is_free = motion.keeps_clear(ARM, start, goal)
         path = find_path(start, goal, bounds=bounds, is_free=is_free, resolution=RESOLUTION, rng=motion.rng)
         if path is None:
             raise Failure("no_path", "the arm has no free path")
@@ -80,7 +88,7 @@ class RightArm:
     def _move_straight(self, pose: Pose) -> Work[None]:
         start = self._now()
         tool = self._motion.model.site_pose(dagana.TOOL, start)
-        line = self._line(start, pose, min(CLOSE_BERTH, self._motion.model.clearance(start)) - CLOSE_BERTH)
+        line = self._line(start, pose, np.minimum(self._motion.model.gaps(start) - CLOSE_BERTH, 0))
         if line is None:
             raise Failure("unreachable", f"the claw cannot move straight to {_spelled(pose)}")
         if not self._faults.stalls_arm(tool, pose):
@@ -120,7 +128,7 @@ class RightArm:
                     return solved
         return None
 
-    def _line(self, start: Array, goal: Pose, berth: float) -> Array | None:
+    def _line(self, start: Array, goal: Pose, berth: Array | float) -> Array | None:
         """The configurations that take the tool straight to a pose, or None if one is out of reach or too close."""
         from_map = Stance(*start[BASE]).pose.inverse()
         line = [start]
@@ -130,7 +138,7 @@ class RightArm:
                 return None
             line.append(start.copy())
             line[-1][ARM] = angles
-            if self._motion.model.clearance(line[-1]) < berth:
+            if (self._motion.model.gaps(line[-1]) < berth).any():
                 return None
         return np.array(line)
 

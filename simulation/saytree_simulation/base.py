@@ -10,7 +10,7 @@ from saytree_behavior_lib.capabilities import Failure, Handle
 from saytree_behavior_lib.floor_plan import FloorPlan
 from saytree_behavior_lib.poses import Array, Stance, wrap
 from saytree_simulation.centauro import BASE, FOOTPRINT
-from saytree_simulation.collision_model import CLOSE_BERTH, WIDE_BERTH
+from saytree_simulation.collision_model import CLOSE_BERTH
 from saytree_simulation.commands import Work
 from saytree_simulation.motion import Motion
 from saytree_simulation.paths import find_path
@@ -93,7 +93,7 @@ class PlanarBase:
         """A test of the stances on a way. A base that starts in a zone may drive out of it."""
         berth, is_leaving = min(BERTH, float(self._plan.clearance(start, FOOTPRINT))), self._in_zone(start)
         # The footprint leaves out what sticks out above it, such as a held object, and what lies on the floor.
-        body_is_free = self._motion.keeps_clear(BASE, WIDE_BERTH, start, end)
+        body_is_free = self._motion.keeps_clear(BASE, start, end)
 
         def is_free(stance: Array) -> bool:
             is_allowed = is_leaving or not self._in_zone(stance)

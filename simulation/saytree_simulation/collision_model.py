@@ -18,6 +18,8 @@ CLOSE_BERTH = 0.002
 SELF_BERTH = 0.005
 """Enough between two parts of the robot, since their positions are known exactly."""
 
+_LINK, _LOAD = 0, 1
+
 
 class CollisionModel:
     """Implements PlanningScene. Each object has a copy in the map and one in the claw, parked far away until used."""
@@ -35,7 +37,7 @@ class CollisionModel:
         self._model = spec.compile()
         self._data = mujoco.MjData(self._model)
         self._names = list(plan.bodies)
-        self._on_robot = self._model.body_rootid[self._model.geom_bodyid] == self._model.body("pelvis").id
+        self._roles = [self._role(body) for body in self._model.geom_bodyid.tolist()]
         self._tool = Pose(self._model.site(dagana.TOOL).pos.copy())
 
     def update(self, objects: Mapping[str, Pose], held: Held | None) -> None:
@@ -52,13 +54,24 @@ class CollisionModel:
         mujoco.mj_kinematics(self._model, self._data)
         return site_pose(self._data, name)
 
-    def clearance(self, configuration: Array) -> float:
-        """The gap between the robot and the nearest obstacle, up to WIDE_BERTH; negative if they overlap."""
+    def gaps(self, configuration: Array) -> Array:
+        """The robot's distance from each obstacle, itself included, up to WIDE_BERTH; negative where they overlap."""
         self._data.qpos = configuration
         mujoco.mj_kinematics(self._model, self._data)
         mujoco.mj_collision(self._model, self._data)
-        if not self._data.ncon:
-            return WIDE_BERTH
-        parts = self._on_robot[self._data.contact.geom].sum(axis=1)
-        gaps = self._data.contact.dist + (parts == 2) * (WIDE_BERTH - SELF_BERTH)
-        return float(gaps[parts > 0].min(initial=WIDE_BERTH))
+        gaps, contacts = np.full(_LOAD + self._model.nbody, WIDE_BERTH), self._data.contact
+        for geoms, distance in zip(contacts.geom.tolist(), contacts.dist.tolist(), strict=True):
+            mover, obstacle = sorted(self._roles[geom] for geom in geoms)
+            if mover <= _LOAD:
+                gap = distance + (WIDE_BERTH - SELF_BERTH if obstacle == _LINK else 0)
+                gaps[obstacle] = min(gaps[obstacle], gap)
+        return gaps
+
+    def clearance(self, configuration: Array) -> float:
+        return float(self.gaps(configuration).min())
+
+    def _role(self, body: int) -> int:
+        """_LINK, _LOAD, or a higher number that is an obstacle's own."""
+        if self._model.body(body).name.startswith("held/"):
+            return _LOAD
+        return _LINK if self._model.body_rootid[body] == self._model.body("pelvis").id else _LOAD + body

@@ -8,7 +8,6 @@ from saytree_behavior_lib.poses import Array, Stance
 from saytree_perception.detector import detect
 from saytree_simulation.camera import Camera
 from saytree_simulation.centauro import BASE, CAMERA, HEAD, MAX_TILT, MAX_TORSO_YAW, TORSO, TORSO_AHEAD
-from saytree_simulation.collision_model import WIDE_BERTH
 from saytree_simulation.commands import Queue, Work
 from saytree_simulation.motion import Motion
 from saytree_simulation.trajectory import Limits, follow
@@ -41,7 +40,7 @@ class TorsoHead:
         x, y, _ = Stance(*self._motion.servos.angles[BASE]).pose.to_local(point)
         wanted = np.clip(np.arctan2(y, x - TORSO_AHEAD), -MAX_TORSO_YAW + 0.01, MAX_TORSO_YAW - 0.01)
         pan = self._motion.servos.targets[[TORSO]]
-        is_free = self._motion.keeps_clear([TORSO], WIDE_BERTH, pan)
+        is_free = self._motion.keeps_clear([TORSO], pan)
         for further in np.linspace(pan, [wanted], int(abs(wanted - pan[0]) / PAN_STEP) + 2):
             if not is_free(further):
                 break

@@ -1,5 +1,6 @@
 """What the base, the arm and the head share."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
@@ -8,9 +9,15 @@ import numpy as np
 from saytree_behavior_lib.capabilities import Posture
 from saytree_behavior_lib.poses import Array
 from saytree_simulation.centauro import ARM, CLAW, posture_angles
-from saytree_simulation.collision_model import CollisionModel
+from saytree_simulation.collision_model import WIDE_BERTH, CollisionModel
 from saytree_simulation.commands import Queue
 from saytree_simulation.physics import Servos
+
+SLACK = 0.002
+ELBOW_ROOM = 0.3
+"""How far from a tight end, in joint space, a motion may stay as tight."""
+DEPARTURE = 0.03
+"""The metres by which the gap must then grow for each unit further."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,10 +39,19 @@ class Motion:
     def clearance(self, joints: list[int], angles: Array) -> float:
         return self.model.clearance(self.configuration(joints, angles))
 
-    def keeps_clear(self, joints: list[int], berth: float, *ends: Array) -> Callable[[Array], bool]:
-        """A test of these joints' angles that asks for `berth`, or for as much of it as the motion's ends have."""
-        least = min(berth, *(self.clearance(joints, end) for end in ends)) - 0.001
-        return lambda angles: self.clearance(joints, angles) >= least
+    def keeps_clear(self, joints: list[int], *ends: Array) -> Callable[[Array], bool]:
+        """A test of these joints' angles. It asks for a wide berth, except close to an end that does not have one."""
+        gaps_at_ends = [self.model.gaps(self.configuration(joints, end)) for end in ends]
+
+        def is_free(angles: Array) -> bool:
+            gaps = self.model.gaps(self.configuration(joints, angles))
+            short = gaps < WIDE_BERTH - SLACK
+            for end, gaps_at_end in zip(ends, gaps_at_ends, strict=True):
+                if short.any():
+                    short &= gaps < gaps_at_end - SLACK + DEPARTURE * max(0.0, math.dist(angles, end) - ELBOW_ROOM)
+            return not short.any()
+
+        return is_free
 
     def posture(self) -> Posture | None:
         """That of the arm, whichever way the torso is turned."""

@@ -12,14 +12,13 @@ from saytree_behavior_lib.geometry import Body, Surface
 from saytree_behavior_lib.names import spoken
 from saytree_behavior_lib.poses import Array, Pose
 from saytree_behavior_lib.stock.routines.holding import robot_of
-from saytree_behavior_lib.stock.routines.moving import STANDOFF, headroom_over
+from saytree_behavior_lib.stock.routines.moving import SPARE_OPENING, STANDOFF, headroom_over
 from saytree_behavior_lib.stock.routines.stances import Job, choose_reach
 
 PITCHES = (0.85, 1.05, 0.65, 1.25)
 """Radians by which the jaws point below the horizon, the best first. Steep ones clear neighbours and rims."""
 JAW_GAP = 0.007
 """Metres between the fixed jaw and the object on the way in."""
-SPARE_OPENING = 0.03
 BELOW_TOP = 0.035
 PAST_MIDDLE = 0.025
 MIN_TIP_HEIGHT = 0.022

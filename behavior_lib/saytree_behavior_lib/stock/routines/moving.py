@@ -7,7 +7,8 @@ from saytree_behavior_lib.behavior import Context, Steps, wait
 from saytree_behavior_lib.capabilities import Failure, Posture
 from saytree_behavior_lib.floor_plan import floor_plan
 from saytree_behavior_lib.formula import ANY, Atom
-from saytree_behavior_lib.poses import Pose, Stance, wrap
+from saytree_behavior_lib.geometry import Body
+from saytree_behavior_lib.poses import Array, Pose, Stance, wrap
 from saytree_behavior_lib.stock.routines.holding import GRIPPED, informed_robot, robot_of
 
 HOME = Atom("home")
@@ -16,6 +17,7 @@ STANDOFF = 0.13
 """Metres from a grasp, back along the jaws, at which they are clear of the object."""
 HEADROOM = 0.1
 """Metres between a carried object and the top or rim that it leaves or comes down to."""
+SPARE_OPENING = 0.03
 SIDESTEP = 0.01
 IN_REACH_OF_JAWS = 0.04
 REACH_SLACK = 0.05
@@ -26,6 +28,11 @@ MAX_STANCES = 4
 def backed_off(tool: Pose) -> Pose:
     """Where the tool goes from a grasp. The step aside keeps the fixed jaw from dragging the object along."""
     return tool.shifted([0, -SIDESTEP, -STANDOFF])
+
+
+def opening_for(body: Body, pose: Pose, across: Array) -> float:
+    """The gap that jaws need in order to pass the body, when they close along the unit vector `across`."""
+    return 2 * body.half_extent(pose.rotation, across) + SPARE_OPENING
 
 
 def headroom_over(context: Context, pose: Pose) -> float:
@@ -56,18 +63,21 @@ def _raise_load(context: Context) -> Steps[None]:
 
 
 def _withdraw(context: Context) -> Steps[None]:
+    """Back the jaws away from the object that they are at, if any."""
     robot, bodies = informed_robot(context), floor_plan(context.world).bodies
-    if robot.gripper.grip().holding:  # a grasp was cut short, and its object still rests where it stood
-        yield from wait(robot.gripper.open(robot.gripper.max_opening))
     tool = robot.arm.tool_pose()
-    gaps = (
-        solid.distance(belief.pose.to_local(tool.position))
+    gaps = {
+        name: float(bodies[name].solids[0].distance(belief.pose.to_local(tool.position)))
         for name, belief in context.scene.objects.items()
-        for solid in bodies[name].solids
-    )
-    if any(gap < IN_REACH_OF_JAWS for gap in gaps):
-        with suppress(Failure):  # the planned motion that follows may find another way out
-            yield from wait(robot.arm.move_straight(backed_off(tool)))
+    }
+    nearest = min(gaps, key=gaps.__getitem__, default=None)
+    if nearest is None or gaps[nearest] > IN_REACH_OF_JAWS:
+        return
+    # A grasp or a release that was cut short leaves the jaws tight on an object that rests where it is.
+    opening = opening_for(bodies[nearest], context.scene.objects[nearest].pose, tool.rotation[:, 1])
+    yield from wait(robot.gripper.open(min(opening, robot.gripper.max_opening)))
+    with suppress(Failure):  # the planned motion that follows may find another way out
+        yield from wait(robot.arm.move_straight(backed_off(tool)))
 
 
 def stands_at(context: Context, stance: Stance) -> bool:

@@ -8,9 +8,8 @@ from saytree_behavior_lib.floor_plan import floor_plan
 from saytree_behavior_lib.geometry import WALL, Surface
 from saytree_behavior_lib.names import spoken
 from saytree_behavior_lib.poses import Array, Pose, about_z
-from saytree_behavior_lib.stock.routines.grasps import SPARE_OPENING
 from saytree_behavior_lib.stock.routines.holding import robot_of
-from saytree_behavior_lib.stock.routines.moving import HEADROOM, backed_off
+from saytree_behavior_lib.stock.routines.moving import HEADROOM, backed_off, opening_for
 from saytree_behavior_lib.stock.routines.stances import Job, choose_reach, heading_of
 
 GRID = 0.03
@@ -44,7 +43,7 @@ def choose_spot(context: Context, place: str) -> Steps[Reach | None]:
     surface = surface_for(context, held.name, place)
     # The object is set down on the face that it stood on, so only its heading is free.
     grasp = stood @ held.in_tool.inverse()
-    opening = 2 * body.half_extent(stood.rotation, grasp.rotation[:, 1]) + SPARE_OPENING
+    opening = opening_for(body, stood, grasp.rotation[:, 1])
     level = body.half_height(stood.rotation) + FALL
     jobs = []
     for cost, spot in _free_spots(context, held.name, place, surface):
@@ -86,7 +85,7 @@ def _free_spots(context: Context, name: str, place: str, surface: Surface) -> li
 
     distances = np.linalg.norm(spots[:, :2] - robot_of(context).base.stance()[:2], axis=1)
     costs = 30 * (AMPLE_GAP - gaps)
-    chosen = []
+    chosen: list[tuple[float, Array]] = []
     while allowed.any() and len(chosen) < SPOTS_TRIED:
         best = int(np.where(allowed, costs + distances, np.inf).argmin())
         chosen.append((float(costs[best]), spots[best]))
