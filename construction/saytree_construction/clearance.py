@@ -8,7 +8,7 @@ import shapely
 from shapely import LineString, Point, Polygon
 from shapely.geometry.base import BaseGeometry
 
-from saytree_behavior_lib.building import WALL_STANDOFF, Prism, StanceTuple
+from saytree_behavior_lib.building import PATCH_WIDTH, WALL_STANDOFF, Prism, StanceTuple
 
 TURNING_RADIUS = 0.75
 """The free circle in which the base turns on the spot."""
@@ -64,6 +64,11 @@ class Surroundings:
         if len(hits) and ranges.min() >= WALL_STANDOFF - RANGE_CORRECTION - 1e-3:
             return ""
         return f"faces no wall {WALL_STANDOFF - RANGE_CORRECTION:g} to {WALL_STANDOFF + RANGE_CORRECTION:g} m ahead"
+
+    def hides_patch(self, stance: StanceTuple) -> bool:
+        """Whether anything stands between the robot and a wall at the usual distance."""
+        half = PATCH_WIDTH / 2 - 0.01
+        return bool(len(self._index.query(rectangle(stance, 0, WALL_STANDOFF - 0.06, -half, half), "intersects")))
 
     def are_connected(self, stances: Sequence[StanceTuple]) -> bool:
         """Whether the robot can drive between all of these stances."""

@@ -3,7 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import chain, pairwise
 
 import numpy as np
 import shapely
@@ -11,7 +11,7 @@ from shapely import Polygon
 
 from saytree_behavior_lib.building import PATCH_WIDTH, WALL_STANDOFF, Prism, StanceTuple
 from saytree_behavior_lib.errors import InputError
-from saytree_construction.clearance import PASSAGE_WIDTH, TURNING_RADIUS, Surroundings, ahead, rectangle
+from saytree_construction.clearance import PASSAGE_WIDTH, TURNING_RADIUS, Surroundings, ahead, polygons, rectangle
 from saytree_construction.job import Job
 
 THICKNESS = 0.12
@@ -28,8 +28,10 @@ def fitted_walls(job: Job) -> tuple[Prism, ...]:
     for outlines in _layouts(job):
         walls = tuple(Prism(outline=np.round(outline.exterior.coords[:-1], 4).tolist()) for outline in outlines)
         around = Surroundings(walls)
+        hidden = (f"a wall hides the patch of {one.name}" for one in job.locations if around.hides_patch(one.stance))
         cramped = (f"{name} {why}" for name, stance in stances.items() if (why := around.lack_of_room(stance)))
-        problem = next(cramped, "") or ("" if around.are_connected([*stances.values()]) else "they shut a room in")
+        problem = next(chain(cramped, hidden), "")
+        problem = problem or ("" if around.are_connected([*stances.values()]) else "they shut a room in")
         if not problem:
             return walls
     message = f"no walls fit these locations: with one {WALL_STANDOFF:g} m ahead of each, {problem}"
@@ -81,8 +83,8 @@ def _outer_wall(standing: Sequence[StanceTuple], facing: Sequence[StanceTuple]) 
         forward = np.array(ahead((0, 0, stance[2]), 1))
         if ((targets - target) @ forward).max() < _SAME_WALL and ((bases - target) @ forward).max() < -TURNING_RADIUS:
             near_side = rectangle(stance, WALL_STANDOFF - size, WALL_STANDOFF, -size, size)
-            floor = Polygon(floor.intersection(near_side).convex_hull)
-    return Polygon(floor.simplify(1e-3))
+            floor = polygons(floor.intersection(near_side))[0]
+    return polygons(floor.simplify(1e-3))[0]
 
 
 def _enclosure(floor: Polygon) -> Iterator[Polygon]:

@@ -134,7 +134,7 @@ def numbered_rooms(
         for sequence, stance, strokes in sorted(entries, key=lambda entry: entry[0]):
             number = sequence if keeps_numbers else next(next_number)
             locations.append(Location(f"location_{number}", number, stance, strokes, name))
-        rooms[name] = Room(name, title.replace("_", " "), room_stance, tuple(locations))
+        rooms[name] = Room(name, " ".join(title.replace("_", " ").split()), room_stance, tuple(locations))
     return tuple(rooms.values())
 
 

@@ -1,5 +1,6 @@
 """What a schedule means for the painter: which rooms are held back, and until when."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
@@ -10,6 +11,8 @@ from saytree_behavior_lib.errors import InputError, unknown
 from saytree_behavior_lib.names import fold
 from saytree_construction.rooms import Room
 from saytree_construction.schedule_table import Row, read_rows
+
+_PAINTING = re.compile(r"((robot|interior|wall)_)*paint(ing|er|ers)?(_(the_)?(interior_)?walls?)?")
 
 
 def apply_schedule(path: Path, rooms: Sequence[Room]) -> tuple[Room, ...]:
@@ -24,7 +27,7 @@ def apply_schedule(path: Path, rooms: Sequence[Room]) -> tuple[Room, ...]:
 
 
 def _is_painting(row: Row) -> bool:
-    return not row.task or fold(row.task).removeprefix("wall_").startswith("paint")
+    return not row.task or bool(_PAINTING.fullmatch(fold(row.task)))
 
 
 class _Schedule:
@@ -45,7 +48,9 @@ class _Schedule:
         own_rows = self._in_room[room.name]
         painting = [row for row in own_rows if _is_painting(row)]
         start = max((row.start for row in painting if row.start), default=None)
-        after, waits_for = [], [work for row in painting for work in row.waits_for]
+        finished = {fold(row.task) for row in own_rows if row.is_done}
+        awaited = [work for row in painting if not row.is_done for work in row.waits_for]
+        after, waits_for = [], [work for work in awaited if fold(work) not in finished]
         earlier = [row for row in own_rows if not _is_painting(row) and not self._follows_painting(row, painting)]
         for row in painting:
             for word in row.after:
@@ -61,7 +66,7 @@ class _Schedule:
 
     def _follows_painting(self, row: Row, painting: Sequence[Row]) -> bool:
         words = {fold(word) for word in row.after}
-        return any(word.startswith("paint") for word in words) or any(
+        return any(map(_PAINTING.fullmatch, words)) or any(
             fold(paint.id) in words or (row.start and paint.start and row.start > paint.start) for paint in painting
         )
 

@@ -44,7 +44,7 @@ class Row:
 def read_rows(path: Path) -> list[Row]:
     text = read_text(path)
     columns, records = _find_header(path, text)
-    rows = []
+    rows: list[Row] = []
     for line, cells in records:
         where = f"{path}:{line}"
         if len(cells) < len(columns) and line > text.count("\n"):

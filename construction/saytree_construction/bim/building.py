@@ -37,4 +37,5 @@ def _pieces(solid: Solid, layout: Layout) -> Iterator[Polygon]:
     if solid.kind is not Kind.WALL and outline.buffer(_NEARLY_CONVEX).covers(outline.convex_hull):
         outline = outline.convex_hull
     for part in polygons(outline.intersection(layout.floor.survey.region).simplify(_DETAIL)):
-        yield from (piece.simplify(1e-5) for piece in convex_pieces(part))
+        for piece in convex_pieces(part):
+            yield from polygons(piece.simplify(1e-5))

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 import shapely
 from numpy.typing import NDArray
+from scipy.ndimage import binary_dilation
 from shapely import LineString
 from shapely.geometry.base import BaseGeometry
 
@@ -60,7 +61,8 @@ def wall_faces(survey: Survey, room: BaseGeometry) -> list[Face]:
         for line in (line for ring in (part.exterior, *part.interiors) for line in _between_corners(ring)):
             points, normals, step = _sampled(line)
             is_own = covers(room, points + _ROOM_REACH * normals) | covers(room, points + STEP * normals)
-            is_paintable = covers(whole, points - 0.004 * normals)
+            is_open = ~covers(whole, points - 0.004 * normals)
+            is_paintable = ~binary_dilation(is_open, iterations=round(FRAME_MARGIN / STEP))
             for opening in openings:
                 is_paintable &= ~_is_at_opening(opening, points, normals)
             faces += [Face(points[run], normals[run], step, is_paintable[run]) for run in runs(is_own)]

@@ -87,5 +87,5 @@ def _named(zones: Sequence[tuple[str, Polygon]]) -> dict[str, Polygon]:
     named: dict[str, Polygon] = {}
     for name, zone in zones:
         unique = next(key for n in range(1, len(zones) + 1) if (key := f"{name} {n}" if n > 1 else name) not in named)
-        named[unique] = Polygon(zone.exterior).simplify(0.005)
+        named[unique] = polygons(Polygon(zone.exterior).simplify(0.005))[0]
     return named

@@ -143,6 +143,11 @@ def _draft(model: Model, floor: Floor, drivable: Polygon, space: Space, faces: S
     if not entries:
         causes = [f"{length:.1f} m of wall {cause.value}" for cause, length in length_by_cause(stretches).items()]
         raise _cannot_paint(space, "; ".join(notes or causes))
+    if floor.survey.footprint(space).buffer(DRIVING_ROOM).covers(drivable):
+        notes = [
+            *notes,
+            f"no way in from another room is {2 * DRIVING_ROOM:.2f} m wide, so the robot must start inside",
+        ]
     return _Draft(middle, entries, bool(markers), stretches, notes)
 
 

@@ -34,8 +34,8 @@ class Mesh:
 
     @property
     def box(self) -> shapely.Polygon:
-        corners = self.triangles[..., :2].reshape(-1, 2)
-        return shapely.box(*corners.min(axis=0), *corners.max(axis=0))
+        (left, near, _), (right, far, _) = self.triangles.min(axis=(0, 1)), self.triangles.max(axis=(0, 1))
+        return shapely.box(float(left), float(near), float(right), float(far))
 
     def moved(self, offset: Array) -> "Mesh":
         return Mesh(self.triangles + offset)
@@ -55,16 +55,16 @@ class Mesh:
         points = np.concatenate([corners, _crossings(within, low), _crossings(within, high)], axis=1)
         is_real = ~np.isnan(points[..., 0])
         parts = shapely.convex_hull(shapely.multipoints(points[is_real], indices=np.nonzero(is_real)[0]))
-        area = _union(np.append(parts, self.section((low + high) / 2)))
+        area = _union([*parts, self.section((low + high) / 2)])
         sheets = parts[~shapely.covers(area.buffer(_SHEET_THICKNESS), parts)]
-        return _union(np.append(shapely.buffer(sheets, _SHEET_THICKNESS / 2, cap_style="flat"), area))
+        return _union([area, *shapely.buffer(sheets, _SHEET_THICKNESS / 2, cap_style="flat")])
 
     def section(self, height: float) -> BaseGeometry:
         """What is solid at one height."""
         crossings = _crossings(self.triangles, height)
         cuts = crossings[~np.isnan(crossings[..., 0])].reshape(-1, 2, 2)
         cells = polygons(shapely.polygonize([shapely.union_all(shapely.linestrings(cuts), grid_size=GRID)]))
-        return _union(np.array([cell for cell in cells if _is_inside(cell.representative_point(), cuts)]))
+        return _union([cell for cell in cells if _is_inside(cell.representative_point(), cuts)])
 
 
 def meshes_of(file: Any, elements: Sequence[Element]) -> Iterator[tuple[Element, Mesh | None]]:
@@ -136,5 +136,5 @@ def _is_inside(point: shapely.Point, cuts: Array) -> bool:
 
 
 def _union(parts: Any) -> BaseGeometry:
-    areas = parts[shapely.area(parts) > GRID**2] if len(parts) else []
+    areas = np.array(parts, dtype=object)[shapely.area(parts) > GRID**2]
     return shapely.MultiPolygon(polygons(shapely.union_all(areas, grid_size=GRID)))

@@ -62,7 +62,9 @@ def _fill(axes: Axes, area: BaseGeometry, **style: Any) -> None:
 def _name(axes: Axes, point: tuple[float, ...], text: str, colour: str) -> None:
     card = {"facecolor": "white", "alpha": 0.8, "linewidth": 0, "pad": 1}
     style: dict[str, Any] = {"ha": "center", "va": "top", "color": colour, "fontsize": 9, "bbox": card}
-    axes.annotate(_shown(text, 40), point[:2], (0, -9), textcoords="offset points", parse_math=False, **style)
+    axes.annotate(
+        _shown(text, 40), (point[0], point[1]), (0, -9), textcoords="offset points", parse_math=False, **style
+    )
 
 
 def _draw_room(axes: Axes, layout: RoomLayout) -> None:

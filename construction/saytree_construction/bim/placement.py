@@ -105,14 +105,14 @@ class Placement:
         depths = np.einsum("ijk,ik->ij", face.points[inside] - face.points[:, None], forward)
         stances = np.column_stack([face.points - WALL_STANDOFF * forward, headings])
         areas = np.array([_work_area(stance) for stance in stances])
-        bases = shapely.points(stances[:, :2])
+        before_skirting = [_work_area(stance, FLATNESS + STEP) for stance in stances]
         floor, is_cramped = self._floor, ~covers(self._floor.standable, stances)
         tests = {
             Cause.NARROW: ~((windows == inside) & face.is_paintable[inside]).all(axis=1),
             Cause.CURVED: np.ptp(depths, axis=1) > FLATNESS,
-            Cause.NO_GO: shapely.intersects(floor.forbidden, areas) | is_cramped & _near(floor.forbidden, bases),
-            Cause.OBSTRUCTED: shapely.intersects(self._fittings, areas) | is_cramped & _near(self._fittings, bases),
-            Cause.CRAMPED: is_cramped | shapely.intersects(floor.blocked, _reach_areas(stances)),
+            Cause.NO_GO: shapely.intersects(floor.forbidden, areas) | is_cramped & _near(floor.forbidden, stances),
+            Cause.OBSTRUCTED: shapely.intersects(self._fittings, areas) | is_cramped & _near(self._fittings, stances),
+            Cause.CRAMPED: is_cramped | shapely.intersects(floor.blocked, before_skirting),
             Cause.CUT_OFF: ~covers(self._drivable, stances),
         }
         return stances, [next((cause for cause in tests if tests[cause][index]), None) for index in range(count)]
@@ -128,20 +128,14 @@ def in_patch(face: Face, stance: StanceTuple, margin: float = 0.0) -> Mask:
     return np.asarray(is_in_range & is_facing & (np.abs(offsets @ left) <= PATCH_WIDTH / 2 + margin))
 
 
-def _work_area(stance: StanceTuple) -> Polygon:
-    """The floor that the arm works above, up to the wall."""
+def _work_area(stance: StanceTuple, short_of_wall: float = STEP / 4) -> Polygon:
+    """The floor that the arm works above."""
     half = PATCH_WIDTH / 2 + _ARM_CLEARANCE
-    return rectangle(stance, 0, WALL_STANDOFF - STEP / 4, -half, half)
+    return rectangle(stance, 0, WALL_STANDOFF - short_of_wall, -half, half)
 
 
-def _reach_areas(stances: Array) -> list[Polygon]:
-    """As the work area, but stopping short of the wall itself and its skirting."""
-    half = PATCH_WIDTH / 2 + _ARM_CLEARANCE
-    return [rectangle(stance, 0, WALL_STANDOFF - FLATNESS - STEP, -half, half) for stance in stances]
-
-
-def _near(area: BaseGeometry, bases: Array) -> Mask:
-    return np.asarray(shapely.dwithin(area, bases, TURNING_RADIUS + 0.05))
+def _near(area: BaseGeometry, stances: Array) -> Mask:
+    return np.asarray(shapely.dwithin(area, shapely.points(stances[:, :2]), TURNING_RADIUS + 0.05))
 
 
 def _spread(run: slice, width: int, slack: int) -> list[int]:

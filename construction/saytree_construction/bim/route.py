@@ -7,12 +7,14 @@ import shapely
 from numpy.typing import NDArray
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import dijkstra
+from scipy.spatial import KDTree
 from shapely import Polygon
 
 from saytree_behavior_lib.building import StanceTuple
 from saytree_behavior_lib.poses import Array
 
 _FIRST_STOPS_TRIED = 12
+_PAIRS_TRIED = 60_000
 
 
 def short_order(start: StanceTuple, stances: Sequence[StanceTuple], drivable: Polygon) -> list[StanceTuple]:
@@ -40,12 +42,21 @@ def _shortest_ways(stances: Sequence[StanceTuple], drivable: Polygon) -> tuple[A
     area = outline.buffer(0.025, join_style="mitre")
     nodes = np.vstack([np.array(stances)[:, :2], shapely.get_coordinates(outline)])
     shapely.prepare(area)
-    starts, ends = np.triu_indices(len(nodes), 1)
+    starts, ends = _pairs_to_try(nodes).T
     is_clear = shapely.covers(area, shapely.linestrings(np.stack([nodes[starts], nodes[ends]], axis=1)))
     starts, ends = starts[is_clear], ends[is_clear]
     graph = coo_array((np.hypot(*(nodes[starts] - nodes[ends]).T) + 1e-9, (starts, ends)), (len(nodes), len(nodes)))
     distances, previous = dijkstra(graph, directed=False, indices=range(len(stances)), return_predecessors=True)
-    return nodes, distances, previous
+    return nodes, np.nan_to_num(distances, posinf=area.length), previous
+
+
+def _pairs_to_try(nodes: Array) -> NDArray[np.int_]:
+    """Every pair, or in a hall with many nodes only near ones, and corners that follow each other on the outline."""
+    count = len(nodes)
+    _, nearest = KDTree(nodes).query(nodes, range(1, min(count, max(20, _PAIRS_TRIED // count)) + 1))
+    partners = np.column_stack([nearest, np.roll(range(count), 1)])
+    pairs = np.column_stack([np.repeat(range(count), partners.shape[1]), partners.ravel()])
+    return np.unique(np.sort(pairs[pairs[:, 0] != pairs[:, 1]]), axis=0)
 
 
 def _nearest_first(first: int, distances: Array) -> list[int]:
