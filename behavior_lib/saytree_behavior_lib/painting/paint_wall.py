@@ -7,6 +7,7 @@ from saytree_behavior_lib.formula import Atom
 from saytree_behavior_lib.painting.routines.parking import park, stance_of
 from saytree_behavior_lib.painting.routines.rolling import Rolling, lanes_per_stroke, lay_out_lanes
 from saytree_behavior_lib.painting.routines.stowing import stow
+from saytree_behavior_lib.painting.routines.surveying import check_flat
 
 MAX_OFFSET = 0.5
 """Metres from a location within which the base makes its own way there."""
@@ -26,9 +27,12 @@ class PaintWall(Behavior):
 
     def run(self) -> Steps[None]:
         context, painter, location = self.context, self.robot.painter, self.ports["location"]
-        if (distance := math.dist(self.robot.base.stance()[:2], stance_of(context, location)[:2])) > MAX_OFFSET:
+        stance = stance_of(context, location)
+        if (distance := math.dist(self.robot.base.stance()[:2], stance[:2])) > MAX_OFFSET:
             context.facts.forget(Atom("near", (location,)))
             raise Failure("not_there", f"the robot is {distance:.1f} m from {location}")
+        if context.world.building:
+            check_flat(context.world.building, stance, painter.roller)
         lanes = int(self.ports["strokes"]) * lanes_per_stroke(painter.roller)
         try:
             yield from self._paint(Rolling(context, painter, location), lanes)

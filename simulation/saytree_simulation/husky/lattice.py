@@ -23,14 +23,18 @@ _STEPS = [(round(math.cos(k * _TURN)), round(math.sin(k * _TURN))) for k in rang
 
 
 class Lattice:
-    """The grid is square to the goal, and so to the wall that it faces. It spans start and goal, and `margin` more."""
+    """The grid is square to the goal, and so to the wall that it faces. It reaches `margin` beyond start and goal."""
 
     def __init__(self, points: Array, start: Stance, goal: Stance, berth: float, margin: float) -> None:
         self._goal = goal
         ends = np.vstack([goal.to_local(np.array(start[:2])), [0, 0]])
-        self._origin = np.ceil((margin - ends.min(axis=0)) / CELL).astype(int)
-        shape = self._origin + np.ceil((ends.max(axis=0) + margin) / CELL).astype(int)
-        cells = np.round(goal.to_local(points) / CELL).astype(int) + self._origin
+        points = goal.to_local(points)
+        everything, outside = np.vstack([ends, points]), 3 * TURNING_RADIUS
+        low = np.maximum(ends.min(axis=0) - margin, everything.min(axis=0) - outside)
+        high = np.minimum(ends.max(axis=0) + margin, everything.max(axis=0) + outside)
+        self._origin = np.ceil(-low / CELL).astype(int)
+        shape = self._origin + np.ceil(high / CELL).astype(int)
+        cells = np.round(points / CELL).astype(int) + self._origin
         taken = np.zeros(shape, dtype=bool)
         taken[tuple(cells[((cells >= 0) & (cells < shape)).all(axis=1)].T)] = True
         taken[[0, -1]] = taken[:, [0, -1]] = True

@@ -15,9 +15,8 @@ Route = list[Stance]
 
 BERTHS = (0.14, 0.09)
 """Metres between the footprint and obstacles. The second is for where the first leaves no way."""
-DETOUR = 3.0
-"""How far beyond start and goal the first search looks."""
-MAX_DETOUR = 20.0
+DETOURS = (2.5, 20.0)
+"""How far beyond start and goal the first search looks, and the second."""
 ENTRIES_TRIED = 150
 
 _Test = Callable[[Route], bool]
@@ -25,14 +24,13 @@ _Test = Callable[[Route], bool]
 
 def find_route(layers: Sequence[Array], start: Stance, goal: Stance) -> Route | None:
     points = np.vstack(layers)
-    whole_map = min(MAX_DETOUR, np.hypot(*(points - goal[:2]).T).max(initial=0) + DETOUR)
     for berth in BERTHS:
         if gap(points, goal, goal) <= berth:
             continue
         is_free = partial(is_clear, layers, berth=berth)
         if is_free(route := direct(start, goal)):
             return route
-        for margin in (DETOUR, whole_map):
+        for margin in DETOURS:
             if found := _search(Lattice(points, start, goal, berth, margin), start, is_free):
                 return found
     return None
