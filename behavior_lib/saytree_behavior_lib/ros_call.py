@@ -16,7 +16,7 @@ PORT = re.compile(r"\{(\w+)(?:\.(\w+))?\}")
 STANCE_PARTS = ("x", "y", "yaw", "qz", "qw")
 
 
-def _name(text: str) -> str:
+def ros_name(text: str) -> str:
     if not re.fullmatch(r"/|/?[A-Za-z_]\w*(/[A-Za-z_]\w*)*", text, re.ASCII):
         raise ValueError(f"{text!r} is not a ROS name: use letters, digits and underscores between slashes")
     return text
@@ -28,7 +28,7 @@ def _type(text: str) -> str:
     return text
 
 
-RosName = Annotated[str, AfterValidator(_name)]
+RosName = Annotated[str, AfterValidator(ros_name)]
 RosType = Annotated[str, AfterValidator(_type)]
 
 

@@ -1,0 +1,56 @@
+"""The life of ROS in a process: one context, and a thread that spins some nodes."""
+
+import threading
+from collections.abc import Callable
+from typing import Any
+
+import rclpy
+from rclpy.executors import SingleThreadedExecutor
+from rclpy.signals import SignalHandlerOptions
+
+JOIN_TIMEOUT_S = 5.0
+
+
+class Spinner:
+    """It has its own context and executor, so it shares nothing with a library that spins the global ones."""
+
+    def __init__(self, arguments: list[str] | None = None) -> None:
+        self.context = rclpy.Context()
+        # rclpy's handlers would end the context on Ctrl-C, and with it the means to cancel a motion.
+        rclpy.init(args=arguments or [], context=self.context, signal_handler_options=SignalHandlerOptions.NO)
+        self.executor = SingleThreadedExecutor(context=self.context)
+        self._nodes: list[Any] = []
+        self._is_closing = False
+        self._thread = threading.Thread(target=self._spin, name="ros", daemon=True)
+        self._thread.start()
+
+    def node(self, name: str, *, spun: bool = True, **settings: Any) -> Any:
+        node = rclpy.create_node(name, context=self.context, **settings)
+        self._nodes.append(node)
+        if spun:
+            self.executor.add_node(node)
+        return node
+
+    def helper_node(self, name: str, **settings: Any) -> Any:
+        """One with no parameters or log of its own."""
+        return self.node(name, start_parameter_services=False, enable_rosout=False, **settings)
+
+    def soon(self, call: Callable[[], None]) -> None:
+        """Run on the spinning thread. rclpy's action client loses a reply that overtakes a call from another."""
+        self.executor.create_task(call)
+
+    def close(self) -> None:
+        self._is_closing = True
+        self.soon(lambda: None)  # a bare wake-up would not end `spin_once`
+        self._thread.join(JOIN_TIMEOUT_S)
+        self.executor.shutdown(JOIN_TIMEOUT_S)
+        for node in self._nodes:
+            node.destroy_node()
+        self.context.try_shutdown()
+
+    def _spin(self) -> None:
+        while not self._is_closing:
+            try:
+                self.executor.spin_once()
+            except Exception as error:  # one bad callback must not take the stop button with it
+                rclpy.logging.get_logger("saytree").error(f"a callback failed: {type(error).__name__}: {error}")

@@ -1,0 +1,1 @@
+"""The simulated CENTAURO as a ROS 2 robot. It serves whatever a robot's file names, under those names."""
