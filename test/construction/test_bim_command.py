@@ -1,6 +1,7 @@
 import errno
 import json
 import random
+import re
 import zipfile
 
 import numpy as np
@@ -130,6 +131,7 @@ def test_a_full_disk_leaves_nothing(bim, model, tmp_path, monkeypatch, name):
         (lambda whole: whole[: whole.rindex(b"ENDSEC")], "cut off"),
         (lambda whole: whole[: len(whole) // 3] + whole[len(whole) // 2 :], "damaged"),
         (lambda whole: whole.replace(b"IFCSPACE(", b"IFCSPOCE("), "IFCSPOCE"),
+        (lambda whole: re.sub(rb"(#\d+)(=IFCLOCALPLACEMENT\()\$", rb"\1\2\1", whole), "relative to itself"),
         (lambda whole: whole.replace(b"'IFC4'", b"'IFC9'"), "IFC9"),
     ],
 )

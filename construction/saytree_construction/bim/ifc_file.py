@@ -6,6 +6,7 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 from typing import Any
 
@@ -36,6 +37,7 @@ def open_ifc(path: Path) -> Any:
         raise InputError(f"the file is damaged: {damage}", str(path))
     if not file.by_type("IfcProject"):
         raise InputError("has no IfcProject, so its unit of length is unknown", str(path))
+    _check_placements(file, path)
     # The parser keeps a pointer to its log.
     file.parser_log = log
     return file
@@ -46,7 +48,7 @@ def malformed_as_input_error(path: Path) -> Iterator[None]:
     """ifcopenshell checks no types, so a record of the wrong shape shows only when it is used."""
     try:
         yield
-    except (AttributeError, IndexError, TypeError, RuntimeError) as error:
+    except (AttributeError, IndexError, TypeError, ValueError, RuntimeError) as error:
         raise InputError(
             f"the file is damaged: a record does not have its schema's shape ({error})", str(path)
         ) from error
@@ -70,6 +72,16 @@ def _check_whole(path: Path) -> bool:
     if not is_zipped and b"END-ISO-10303-21" not in tail:
         raise InputError(f"the file is cut off: it stops after {size:,} bytes, with no END-ISO-10303-21", str(path))
     return is_zipped
+
+
+def _check_placements(file: Any, path: Path) -> None:
+    """The geometry kernel would follow a circle of placements until the process died."""
+    relative = (one for one in file.by_type("IfcLocalPlacement") if one.PlacementRelTo)
+    try:
+        TopologicalSorter({one.id(): [one.PlacementRelTo.id()] for one in relative}).prepare()
+    except CycleError as error:
+        message = f"the file is damaged: placement #{error.args[1][0]} is relative to itself"
+        raise InputError(message, str(path)) from error
 
 
 def _parse_errors(log: Any) -> Iterator[str]:
