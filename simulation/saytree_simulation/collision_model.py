@@ -15,8 +15,6 @@ WIDE_BERTH = 0.02
 """Metres that a free motion keeps from obstacles. No greater clearance is measured."""
 CLOSE_BERTH = 0.002
 """The same for a straight motion, which works next to things."""
-SELF_BERTH = 0.005
-"""Enough between two parts of the robot, since their positions are known exactly."""
 
 _LINK, _LOAD = 0, 1
 
@@ -63,8 +61,7 @@ class CollisionModel:
         for geoms, distance in zip(contacts.geom.tolist(), contacts.dist.tolist(), strict=True):
             mover, obstacle = sorted(self._roles[geom] for geom in geoms)
             if mover <= _LOAD:
-                gap = distance + (WIDE_BERTH - SELF_BERTH if obstacle == _LINK else 0)
-                gaps[obstacle] = min(gaps[obstacle], gap)
+                gaps[obstacle] = min(gaps[obstacle], distance)
         return gaps
 
     def clearance(self, configuration: Array) -> float:
