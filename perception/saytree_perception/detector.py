@@ -93,7 +93,7 @@ def _match(body: Body, points: Array, frame: Frame, plan: FloorPlan) -> Sighting
     if residual > 2 * noise + 0.002 or coverage > MAX_COVERAGE:
         return None
     hidden = max(0.0, 0.9 - coverage)
-    return Sighting(pose, error=noise + pixel + hidden * max(body.size) / 2)
+    return Sighting(pose, error=noise + pixel + hidden * max(body.size))
 
 
 def _outline_area(body: Body, pose: Pose, camera: Array) -> float:

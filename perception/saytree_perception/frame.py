@@ -32,7 +32,7 @@ class Frame:
     colour: NDArray[np.uint8]
     """Rows, columns and red, green, blue."""
     depth: Array
-    """Metres along the optical axis; NaN where there is no reading."""
+    """Metres along the optical axis; infinite where nothing is in range, and NaN where there is no reading."""
     lens: Pinhole
     pose: Pose
     """The optical frame in the map: z ahead, x to the right, y down."""

@@ -48,7 +48,8 @@ class Camera:
         shade = np.where(geoms < 0, 0, 255 * (0.78 + 0.22 * normals @ _LIGHT)).astype(np.float32)
         colour = model.geom_rgba[:, :3].take(geoms, axis=0) * shade[:, np.newaxis]
         colour += COLOUR_NOISE * self._rng.standard_normal(colour.shape, dtype=np.float32)
-        depth[(geoms < 0) | (depth > MAX_DEPTH)] = np.nan
+        too_far = (geoms < 0) | (depth > MAX_DEPTH)
         depth += (0.0005 + 0.001 * depth**2) * self._rng.standard_normal(count)
+        depth[too_far] = np.inf
         shape = (self._lens.height, self._lens.width)
         return Frame(colour.clip(0, 255).astype(np.uint8).reshape(*shape, 3), depth.reshape(shape), self._lens, pose)
