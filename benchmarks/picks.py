@@ -5,6 +5,7 @@ python benchmarks/picks.py --to tray bin --seeds 4
 """
 
 import argparse
+import gc
 import resource
 import sys
 import time
@@ -33,6 +34,7 @@ class Trial:
 
 
 def attempt(name: str, place: str | None, seed: int, faults: tuple[str, ...], console: Console) -> Trial:
+    gc.collect()  # the last trial's simulator is large, and Python cannot see how large
     goal = f"at({name}, {place})" if place else f"holding({name})"
     with Mission(Options(seed=seed, faults=faults)) as mission:
         mission.platform.clock.advance()
@@ -71,7 +73,7 @@ def main() -> None:
     parser.add_argument("--to", nargs="+", default=[None], metavar="PLACE", help="also place it at each of these")
     parser.add_argument("--fault", action="append", default=[], metavar="KIND", help="repeatable")
     parser.add_argument("--seeds", type=int, default=20, help="how many (default: 20)")
-    parser.add_argument("--first-seed", type=int, default=1000)
+    parser.add_argument("--first-seed", type=int, default=2000)
     args = parser.parse_args()
     if args.seeds < 1:
         parser.error("--seeds must be 1 or more")
