@@ -53,8 +53,12 @@ def test_a_finished_wall_is_painted_again_in_full():
     assert site.truth["strokes"] == {"east": 3}
 
 
-def test_the_roller_stays_out_of_a_corner():
-    site = at_east_wall(hall({"outline": box(7.75, 2.92, 8, 3.3)}))
+@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize("is_mapped", [True, False])
+def test_the_roller_stays_off_a_door_frame_on_the_map_and_a_pillar_that_is_not(is_mapped, seed):
+    site = at_east_wall(hall({"outline": box(7.975 if is_mapped else 7.75, 2.945, 8, 3.1)}), seed)
+    if not is_mapped:
+        site.context.world = hall()
     site.do("PaintWall", "east", 1)
     assert (site.truth["strokes"], site.truth["collisions"]) == ({"east": 1}, 0)
 
@@ -68,7 +72,7 @@ SHELF = [{"outline": box(7.8, 2.4, 8, 2.7), "bottom": 1.0, "top": 1.04}]
     ("world", "reason"),
     [
         (hall(east_wall=None), "finds no wall"),
-        (hall(*DOORWAY, east_wall=None), "is free, flat wall"),
+        (hall(*DOORWAY, east_wall=None), "breaks at a height of 0.45"),
         (hall(*WINDOW, east_wall=None), "breaks at a height of 0.9"),
         (hall(*SHELF), "breaks at a height of 1.0"),
     ],
@@ -79,10 +83,11 @@ def test_what_is_no_flat_wall_is_not_touched(world, reason):
     assert (site.truth["peak_force"], site.truth["collisions"]) == (0, 0)
 
 
-def test_the_roller_feels_a_window_that_the_map_lacks():
-    site = at_east_wall(hall(*WINDOW, east_wall=None))
+@pytest.mark.parametrize(("opening", "reason"), [(DOORWAY, "is free, flat wall"), (WINDOW, "the wall ends")])
+def test_it_notices_an_opening_that_the_map_lacks(opening, reason):
+    site = at_east_wall(hall(*opening, east_wall=None))
     site.context.world = hall()
-    assert "the wall ends" in site.fail("PaintWall", "east", 1)
+    assert reason in site.fail("PaintWall", "east", 1)
     assert site.truth["strokes"] == {}
     assert site.robot.painter.is_stowed()
 

@@ -7,7 +7,7 @@ from saytree_behavior_lib.formula import Atom
 from saytree_behavior_lib.painting.routines.parking import park, stance_of
 from saytree_behavior_lib.painting.routines.rolling import Rolling, lanes_per_stroke, lay_out_lanes
 from saytree_behavior_lib.painting.routines.stowing import stow
-from saytree_behavior_lib.painting.routines.surveying import check_flat
+from saytree_behavior_lib.painting.routines.surveying import Survey, survey
 
 MAX_OFFSET = 0.5
 """Metres from a location within which the base makes its own way there."""
@@ -27,12 +27,9 @@ class PaintWall(Behavior):
 
     def run(self) -> Steps[None]:
         context, painter, location = self.context, self.robot.painter, self.ports["location"]
-        stance = stance_of(context, location)
-        if (distance := math.dist(self.robot.base.stance()[:2], stance[:2])) > MAX_OFFSET:
+        if (distance := math.dist(self.robot.base.stance()[:2], stance_of(context, location)[:2])) > MAX_OFFSET:
             context.facts.forget(Atom("near", (location,)))
             raise Failure("not_there", f"the robot is {distance:.1f} m from {location}")
-        if context.world.building:
-            check_flat(context.world.building, stance, painter.roller)
         lanes = int(self.ports["strokes"]) * lanes_per_stroke(painter.roller)
         try:
             yield from self._paint(Rolling(context, painter, location), lanes)
@@ -43,14 +40,15 @@ class PaintWall(Behavior):
         context.scene.lanes_painted.pop(location, None)
 
     def _paint(self, rolling: Rolling, lanes: int) -> Steps[None]:
-        painter = self.robot.painter
+        painter, building, location = self.robot.painter, self.context.world.building, self.ports["location"]
         if rolling.lanes_done:
             rolling.note_progress()  # a roller that is told to stop runs on for a centimetre or two
         if rolling.lanes_done >= lanes:
             return
+        mapped = survey(building, stance_of(self.context, location), painter.roller) if building else Survey()
         yield from stow(painter)
-        wall = yield from park(self.context, self.robot, self.ports["location"])
-        layout = lay_out_lanes(wall, painter.roller)
+        wall = yield from park(self.context, self.robot, location)
+        layout = lay_out_lanes(wall, mapped, painter.roller)
         yield from wait(painter.unfold())
         while rolling.lanes_done < lanes:
             yield from rolling.roll_lane(layout)

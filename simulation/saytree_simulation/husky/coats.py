@@ -13,8 +13,8 @@ from saytree_simulation.husky.physics import WALL_GROUP, HuskyPhysics
 CELL = 0.05
 NAP = 0.008
 """The roller's pile paints a wall that is within this many metres of its core."""
-COVERED = 0.85
-"""The share of a patch that a stroke must cover. The rest allows for the error of localisation along the wall."""
+COVERED = 0.8
+"""The share of a patch that a stroke must cover. The rest allows for a corner, and the error of localisation."""
 
 _LEFTS = np.arange(CELL / 2 - PATCH_WIDTH / 2, PATCH_WIDTH / 2, CELL)
 _HEIGHTS = np.arange(ROLLER.lowest + CELL / 2, ROLLER.highest, CELL)

@@ -6,13 +6,14 @@ import numpy as np
 
 from saytree_behavior_lib.behavior import Context, Steps, wait
 from saytree_behavior_lib.building import WALL_STANDOFF
-from saytree_behavior_lib.capabilities import Base, Failure, Robot, Wall
+from saytree_behavior_lib.capabilities import Base, Failure, Robot, Scan, Wall
 from saytree_behavior_lib.poses import Stance, wrap
 
 DEPTH_TOLERANCE, SIDE_TOLERANCE, HEADING_TOLERANCE = 0.025, 0.07, 0.04
 """What the arm makes up for."""
 IN_VIEW = 0.5
 """A base that is turned further from the wall first turns by the map."""
+MAP_HEADING_ERROR = 0.03
 MAX_CORRECTIONS = 6
 PATIENCE_S = 40.0
 """For something that leaves the base no room to move."""
@@ -27,7 +28,7 @@ def park(context: Context, robot: Robot, location: str) -> Steps[Wall]:
             if abs(turn := float(wrap(goal.yaw - robot.base.stance().yaw))) > IN_VIEW:
                 yield from wait(robot.base.spin(turn))
             scan = yield from wait(robot.lidar.scan())
-            wall = scan.wall_near(robot.base.stance().relative(goal.ahead(WALL_STANDOFF)))
+            wall = _wall_faced(scan, robot.base.stance().relative(goal))
             if wall is None:
                 raise Failure("no_wall", f"the lidar finds no wall {WALL_STANDOFF:g} m ahead of {location}")
             if not (yield from _correct(robot.base, wall.face.ahead(-WALL_STANDOFF))):
@@ -47,6 +48,14 @@ def stance_of(context: Context, location: str) -> Stance:
     if stance is None:
         raise Failure("unmapped", f"the world gives no stance for {location}", recoverable=False)
     return Stance(*stance)
+
+
+def _wall_faced(scan: Scan, stance: Stance) -> Wall | None:
+    """A slight slant is the error of the robot's own heading, which would move the patch along the wall."""
+    if (wall := scan.wall_near(stance.ahead(WALL_STANDOFF))) is None:
+        return None
+    slant = np.clip(wrap(wall.face.yaw - stance.yaw), -MAP_HEADING_ERROR, MAP_HEADING_ERROR)
+    return scan.wall_near(stance._replace(yaw=stance.yaw + float(slant)).ahead(WALL_STANDOFF))
 
 
 def _correct(base: Base, target: Stance) -> Steps[bool]:

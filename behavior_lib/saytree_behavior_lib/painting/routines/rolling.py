@@ -9,11 +9,12 @@ from saytree_behavior_lib.behavior import Context, Steps, wait
 from saytree_behavior_lib.building import PATCH_WIDTH
 from saytree_behavior_lib.capabilities import Failure, Painter, Roller, Wall
 from saytree_behavior_lib.painting.routines.stowing import FREE_SPEED, HOVER, lift_off
+from saytree_behavior_lib.painting.routines.surveying import Survey
 from saytree_behavior_lib.poses import Pose
 
 EDGE_GAP = 0.02
 """Metres between the roller's end and a corner."""
-MAX_UNPAINTED = 0.1
+MAX_UNPAINTED = 0.11
 """How much of the patch's width may be missing."""
 TOUCHING_SPEED = 0.04
 OVERTRAVEL = 0.04
@@ -26,13 +27,14 @@ def lanes_per_stroke(roller: Roller) -> int:
     return math.ceil(PATCH_WIDTH / roller.width - 1e-6)
 
 
-def lay_out_lanes(wall: Wall, roller: Roller) -> list[Pose]:
+def lay_out_lanes(wall: Wall, mapped: Survey, roller: Roller) -> list[Pose]:
     """The foot of each lane. The lanes shift, and then overlap, to stay out of a corner."""
-    right, left, half = EDGE_GAP - wall.right, wall.left - EDGE_GAP, PATCH_WIDTH / 2
-    if (width := min(left, half) - max(right, -half)) < PATCH_WIDTH - MAX_UNPAINTED - 2 * EDGE_GAP:
+    right, left = min(wall.right - EDGE_GAP, mapped.right), min(wall.left - EDGE_GAP, mapped.left)
+    half = PATCH_WIDTH / 2
+    if (width := min(left, half) + min(right, half)) < PATCH_WIDTH - MAX_UNPAINTED:
         raise Failure("no_wall", f"only {max(width, 0):.2f} m of the {PATCH_WIDTH:g} m to paint is free, flat wall")
-    right, left = max(right, min(-half, left - PATCH_WIDTH)), min(left, max(half, right + PATCH_WIDTH))
-    middles = np.linspace(left - roller.width / 2, right + roller.width / 2, lanes_per_stroke(roller))
+    right, left = min(right, max(half, PATCH_WIDTH - left)), min(left, max(half, PATCH_WIDTH - right))
+    middles = np.linspace(left - roller.width / 2, roller.width / 2 - right, lanes_per_stroke(roller))
     return [wall.face.pose.shifted([0, middle, 0]) for middle in middles]
 
 

@@ -1,32 +1,58 @@
-"""What the building's map says of a patch of wall. The lidar sees it at one height only."""
+"""What the building's map says of a patch of wall. The lidar sees one height only, and misses a door's frame."""
+
+import math
+from typing import NamedTuple
 
 import numpy as np
 import shapely
 
 from saytree_behavior_lib.building import PATCH_WIDTH, WALL_STANDOFF, Building
 from saytree_behavior_lib.capabilities import Failure, Roller
-from saytree_behavior_lib.poses import Stance
+from saytree_behavior_lib.poses import Array, Stance
 
-COLUMN, ROW = 0.1, 0.05
-FLATNESS = 0.02
+COLUMN, ROW = 0.01, 0.05
+FLATNESS = 0.008
+"""What the pile of a roller makes up for."""
+MAP_ERROR = 0.06
+"""How far along a wall the robot may be from where it believes it is."""
 SIGHT = (WALL_STANDOFF - 0.4, WALL_STANDOFF + 0.4)
 """The distances from a location between which the map is searched."""
 
+_HALF_SPAN = PATCH_WIDTH / 2 + 0.2
+_LEFTS = np.arange(-_HALF_SPAN, _HALF_SPAN, COLUMN)
+_IS_INNER = np.abs(_LEFTS) < PATCH_WIDTH / 2 - 0.1
 
-def check_flat(building: Building, stance: Stance, roller: Roller) -> None:
-    """Fail if the patch has a window in it, or a shelf before it. Its foot is left to the lidar."""
-    lefts = np.linspace(-0.49, 0.49, round(PATCH_WIDTH / COLUMN) + 1) * PATCH_WIDTH
+
+class Survey(NamedTuple):
+    """The defaults are for a robot that has no map of the building."""
+
+    right: float = math.inf
+    left: float = math.inf
+    """How far to either side the roller meets nothing that stands out from the wall."""
+
+
+def survey(building: Building, stance: Stance, roller: Roller) -> Survey:
+    """Fails if the patch is not flat. A wall that the map lacks is left to the lidar."""
     heights = np.append(np.arange(roller.lowest, roller.highest, ROW), roller.highest)
-    sights = shapely.linestrings(stance.to_map(np.array([[(depth, left) for depth in SIGHT] for left in lefts])))
+    depths = _depths(building, stance, heights)
+    face = np.polyval(np.polyfit(_LEFTS[_IS_INNER], depths[_IS_INNER, 0], 1), _LEFTS)
+    recesses = depths - face[:, np.newaxis]
+    if (flaws := np.abs(recesses[_IS_INNER]) > FLATNESS).any():
+        height = heights[flaws.any(axis=0)][0]
+        raise Failure("no_wall", f"by the map the wall is not flat here: it breaks at a height of {height:.2f} m")
+    proud = _LEFTS[(recesses < -FLATNESS).any(axis=1)]
+    right, left = (side[side > 0].min(initial=np.inf) - COLUMN - MAP_ERROR for side in (-proud, proud))
+    return Survey(right, left)
+
+
+def _depths(building: Building, stance: Stance, heights: Array) -> Array:
+    """From the location to the first solid straight ahead, for each column and height."""
+    sights = [shapely.LineString(stance.to_map(np.column_stack([SIGHT, (left, left)]))) for left in _LEFTS]
     outlines = shapely.convex_hull([shapely.MultiPoint(prism.outline) for prism in building.walls])
-    depths = np.full((len(lefts), len(heights)), SIGHT[1])
+    depths = np.full((len(_LEFTS), len(heights)), SIGHT[1])
     for column, index in shapely.STRtree(outlines).query(sights, "intersects").T:
         met, prism = shapely.intersection(sights[column], outlines[index]), building.walls[index]
         rows = (prism.bottom <= heights + ROW / 2) & (heights - ROW / 2 <= prism.top)
         depth = stance.to_local(shapely.get_coordinates(met))[:, 0].min()
         depths[column, rows] = np.minimum(depths[column, rows], depth)
-    recesses = depths - depths[:, :1]
-    is_inner = np.abs(lefts)[:, np.newaxis] < PATCH_WIDTH / 2 - COLUMN  # a roller bridges a recess at its end
-    if (flaws := (recesses < -FLATNESS) | ((recesses > FLATNESS) & is_inner)).any():
-        height = heights[flaws.any(axis=0)][0]
-        raise Failure("no_wall", f"by the map the wall is not flat here: it breaks at a height of {height:.2f} m")
+    return depths
