@@ -1,6 +1,7 @@
 """A CENTAURO in a world, behind the capability protocols."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 
@@ -38,8 +39,9 @@ class Simulator:
         self._queues = (motion.queue, claw.queue, detector.queue)
         self._ticks = 0
         self.clock: Clock = self
+        self._base = PlanarBase(motion, plan)
         self.robot = Robot(
-            base=PlanarBase(motion, plan),
+            base=self._base,
             arm=RightArm(motion, self._faults),
             gripper=claw,
             head=TorsoHead(motion),
@@ -61,3 +63,23 @@ class Simulator:
     def truth(self) -> dict[str, object]:
         """What is really so. Nothing that plans, senses or acts may call this."""
         return self._referee.report() | {"faults": list(self._faults.struck)}
+
+    def snapshot(self) -> dict[str, Any]:
+        """The world and the robot's settings, ready for JSON."""
+        return {
+            "ticks": self._ticks,
+            "physics": self.physics.snapshot(),
+            "referee": self._referee.snapshot(),
+            "struck": list(self._faults.struck),
+            "speed": self._base.speed_share,
+            "zones": list(self._base.zones),
+        }
+
+    def restore(self, snapshot: Mapping[str, Any]) -> None:
+        """Bring a fresh simulator of the same world, seed and faults to a snapshot, with the robot at rest."""
+        self._ticks = snapshot["ticks"]
+        self.physics.restore(snapshot["physics"])
+        self._referee.restore(snapshot["referee"])
+        self._faults.struck = list(snapshot["struck"])
+        self._base.limit_speed(snapshot["speed"])
+        self._base.keep_out(snapshot["zones"])

@@ -1,5 +1,8 @@
 """What really happens, read from the physics. Only results and faults may use it."""
 
+from collections.abc import Mapping
+from typing import Any
+
 import numpy as np
 
 from saytree_behavior_lib.floor_plan import FloorPlan
@@ -78,6 +81,24 @@ class Referee:
             "collided": [list(pair) for pair in self.collisions],
             "strokes": {},
         }
+
+    def snapshot(self) -> dict[str, Any]:
+        return {
+            "held": self.held,
+            "collisions": list(self.collisions),
+            "colliding": sorted(self._colliding),
+            "rested_at": {name: spot.tolist() for name, spot in self._rested_at.items()},
+            "picked_from": {name: spot.tolist() for name, spot in self._picked_from.items()},
+        }
+
+    def restore(self, snapshot: Mapping[str, Any]) -> None:
+        """Call once the physics is restored."""
+        self.held = snapshot["held"]
+        self.collisions = list(map(tuple, snapshot["collisions"]))
+        self._colliding = set(map(tuple, snapshot["colliding"]))
+        self._rested_at = {name: np.array(spot) for name, spot in snapshot["rested_at"].items()}
+        self._picked_from = {name: np.array(spot) for name, spot in snapshot["picked_from"].items()}
+        self.note_contacts()
 
     def _touching(self, name: str) -> set[str]:
         owners, body = self._owners, f"object/{name}"

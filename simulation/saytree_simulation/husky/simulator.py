@@ -95,7 +95,7 @@ class HuskySimulator:
             "visit": asdict(self._worker.visit),
             "localisation_error": self._localisation.error.tolist(),
             "marks": obstacles.marks.round(3).tolist(),
-            "zones": [np.asarray(zone).tolist() for zone in obstacles.added_zones],
+            "zones": list(obstacles.added_zones),
             "speeds": [self._base.wheels.share, self._arm.share],
         }
 
@@ -109,7 +109,7 @@ class HuskySimulator:
         self._worker.visit = Visit(**deepcopy(snapshot["visit"]))
         self._localisation.error = np.array(snapshot["localisation_error"])
         self._base.obstacles.marks = np.reshape(snapshot["marks"], (-1, 2))
-        self._base.keep_out([tuple(map(tuple, zone)) for zone in snapshot["zones"]])
+        self._base.keep_out(snapshot["zones"])
         self._base.wheels.share, self._arm.share = snapshot["speeds"]
         self._people.publish(self.now())
 
