@@ -101,9 +101,9 @@ def test_a_room_with_wings_and_a_column(paint):
 
 
 def test_a_gentle_curve_is_painted_and_a_tight_one_reported(paint):
-    layout, _ = paint(walled(Point(0, 0).buffer(4))[0], flatness=0.05)
-    assert layout.painted_length > 0.98 * math.tau * 4
-    layout, _ = paint(walled(ROOM | Point(6, 2).buffer(1.3))[0], flatness=0.05)
+    layout, _ = paint(walled(box(-3, 21, 3, 26) & Point(0, 0).buffer(25, 200))[0])
+    assert layout.painted_length > 0.85 * layout.paintable_length
+    layout, _ = paint(walled(ROOM | Point(6, 2).buffer(1.8))[0])
     assert length_by_cause(layout.stretches)[Cause.CURVED] > 3
 
 

@@ -11,7 +11,7 @@ from saytree_construction.bim.layout import Layout
 from saytree_construction.bim.survey import Kind, Solid
 from saytree_construction.clearance import polygons
 
-_DETAIL = 0.003
+_DETAIL = 0.001
 _SMALLEST_AREA = 1e-4
 _NEARLY_CONVEX = 0.02
 """Furniture that is nowhere farther than this from its hull is one prism."""

@@ -56,7 +56,7 @@ def wall_faces(survey: Survey, room: BaseGeometry) -> list[Face]:
         if _is_at_stroke_height(solid) and nearby.intersects(solid.outline)
     ]
     faces = []
-    for part in polygons(outline_of(walls).simplify(0.003)):
+    for part in polygons(outline_of(walls).simplify(0.001)):
         part = shapely.orient_polygons(part, exterior_cw=False)
         for line in (line for ring in (part.exterior, *part.interiors) for line in _between_corners(ring)):
             points, normals, step = _sampled(line)

@@ -17,11 +17,12 @@ from saytree_construction.bim.floor import Floor, outline_of
 from saytree_construction.bim.survey import Kind
 from saytree_construction.clearance import PAINT_BOTTOM, RANGE_CORRECTION, TURNING_RADIUS, rectangle
 
-FLATNESS = 0.05
-"""How far a patch may bulge or hollow."""
+FLATNESS = 0.007
+"""How far a patch may bulge or hollow. The roller is rigid, and its pile makes up no more than this."""
 _WORTH_A_STOP = 0.12
 """The least new wall for which one more location is added."""
 _ARM_CLEARANCE = 0.05
+_SKIRTING = 0.07
 
 
 class Cause(Enum):
@@ -87,6 +88,9 @@ class Placement:
     def objection(self, stance: StanceTuple) -> Cause | None:
         """What is in the way of painting from an authored stance, which may use all the room that the robot has."""
         point = shapely.Point(stance[:2])
+        patch = np.vstack([face.points[in_patch(face, stance)] for face in self.faces])
+        if np.ptp((patch - patch[0]) @ _across(patch[-1] - patch[0])) > FLATNESS:
+            return Cause.CURVED
         if point.dwithin(self._floor.forbidden, TURNING_RADIUS):
             return Cause.NO_GO
         if self._fittings.intersects(_work_area(stance)):
@@ -105,7 +109,7 @@ class Placement:
         depths = np.einsum("ijk,ik->ij", face.points[inside] - face.points[:, None], forward)
         stances = np.column_stack([face.points - WALL_STANDOFF * forward, headings])
         areas = np.array([_work_area(stance) for stance in stances])
-        before_skirting = [_work_area(stance, FLATNESS + STEP) for stance in stances]
+        before_skirting = [_work_area(stance, _SKIRTING) for stance in stances]
         floor, is_cramped = self._floor, ~covers(self._floor.standable, stances)
         tests = {
             Cause.NARROW: ~((windows == inside) & face.is_paintable[inside]).all(axis=1),
@@ -132,6 +136,10 @@ def _work_area(stance: StanceTuple, short_of_wall: float = STEP / 4) -> Polygon:
     """The floor that the arm works above."""
     half = PATCH_WIDTH / 2 + _ARM_CLEARANCE
     return rectangle(stance, 0, WALL_STANDOFF - short_of_wall, -half, half)
+
+
+def _across(direction: Array) -> Array:
+    return np.asarray(np.array([-direction[1], direction[0]]) / np.hypot(*direction))
 
 
 def _near(area: BaseGeometry, stances: Array) -> Mask:
