@@ -142,6 +142,14 @@ def test_a_goal_in_a_zone_fails_until_the_zone_is_lifted():
     site.do("NavigateToLocation", "west")
 
 
+def test_a_zone_that_cuts_the_way_off_ends_the_drive_at_once():
+    site = Site(hall())
+    node = under_way(site)
+    site.robot.base.keep_out([box(2.5, 0, 3, 5)])
+    assert site.tick(node, until=lambda: site.simulator.now() > 8) is Status.FAILURE
+    assert "no path" in node.feedback_message
+
+
 def test_it_leaves_a_zone_that_is_drawn_over_it_by_the_shortest_way():
     site = Site(hall())
     site.robot.base.keep_out([box(2.5, 0, 6.5, 2)])

@@ -72,23 +72,20 @@ class NavigatingBase:
         self.obstacles.keep_out(zones)
 
     def _go_to(self, goal: Stance) -> Work[None]:
-        self.goal = goal
+        self.goal, waited_s = goal, 0.0
         try:
-            for attempt in range(round(PATIENCE_S / RETRY_S)):
-                if self.obstacles.zones_under(goal, BERTHS[-1]):
-                    raise Failure("blocked", f"{_spelled(goal)} is in a no-go zone, or too near one")
+            while waited_s < PATIENCE_S:
                 self._look()
                 here = self._localisation.stance()
-                if self.obstacles.zones_under(here):
-                    if (yield from self._follow(self._way_out(here), SPEED)):
-                        continue
-                elif route := self._plan(here, goal):
-                    if (yield from self._follow(route, SPEED)):
-                        return
-                    if math.dist(here[:2], self.stance()[:2]) > 0.1:
-                        continue
-                elif attempt == 0 and not find_route(self.obstacles.mapped, here, goal):
+                is_in_zone, route = self.obstacles.zones_under(here), self._plan(here, goal)
+                if route is None and not waited_s and not find_route(self.obstacles.mapped, here, goal):
                     raise Failure("blocked", f"no path leads to {_spelled(goal)}")
+                if route and (yield from self._follow(route, SPEED)) and not is_in_zone:
+                    return
+                if math.dist(here[:2], self.stance()[:2]) > 0.1:
+                    waited_s = 0.0
+                    continue
+                waited_s += RETRY_S
                 for _ in range(round(RETRY_S / TICK)):
                     yield
             self.obstacles.forget_marks(self.stance())
@@ -99,6 +96,10 @@ class NavigatingBase:
     def _plan(self, here: Stance, goal: Stance) -> Route | None:
         if self.obstacles.is_in_wall(goal):
             raise Failure("blocked", f"there is no room to stand at {_spelled(goal)}")
+        if self.obstacles.zones_under(goal, BERTHS[-1]):
+            raise Failure("blocked", f"{_spelled(goal)} is in a no-go zone, or too near one")
+        if self.obstacles.zones_under(here):
+            return self._way_out(here)
         layers = self.obstacles.mapped + self.obstacles.sensed
         if math.dist(here[:2], goal[:2]) < GOAL_TOLERANCE:
             turn = direct(here, here._replace(yaw=goal.yaw))
