@@ -20,9 +20,9 @@ from saytree_llm_planner.lexicon import Lexicon
 from saytree_llm_planner.referents import Mentions, listing
 from saytree_llm_planner.words import stem, stems, tokens
 
-# The judge leans towards no on verbs, so a little doubt passes; a thing that the person did not name needs more.
-SURE_OF_ACTION = 0.1
-SURE_OF_INFERENCE = 0.4
+# How sure the judge must be. A thing that the person did not name may be a swap, so that needs more.
+SURE_OF_ACTION = 0.5
+SURE_OF_INFERENCE = 0.8
 SURE_OF_REQUEST = 0.5
 _REPHRASE = "Please say it another way."
 

@@ -36,8 +36,8 @@ class IntentPlanner:
         self._lexicon = Lexicon(domain.world)
         self._judge = judge.Judge(model)
         self._prompt = intent_prompt(domain, self._commands)
-        model.prepare(judge.PROMPT)
-        model.prepare(self._prompt)
+        for prompt in (judge.ACTION_PROMPT, judge.WORD_PROMPT, self._prompt):
+            model.prepare(prompt)
 
     def plan(self, instruction: str, facts: Facts) -> Plan:
         """Raises a Refusal or a Question rather than guess."""

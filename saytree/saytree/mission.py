@@ -281,4 +281,4 @@ class Mission:
         }
 
     def _robot_state(self) -> dict[str, Any]:
-        return {"scene": getattr(self._scene, "as_json", dict)(), "world": self.platform.snapshot()}
+        return {"scene": self._scene.as_json(), "world": self.platform.snapshot()}

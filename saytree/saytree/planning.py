@@ -45,7 +45,10 @@ class Planning:
         return self._planner
 
     def amendment_reader(self) -> AmendmentReader:
-        self._amendment_reader = self._amendment_reader or AmendmentReader(self.model())
+        if self._amendment_reader is None:
+            world = self._domain.world
+            rooms = [name for room in world.tagged("room") for name in (room, *world.entities[room].aka)]
+            self._amendment_reader = AmendmentReader(self.model(), rooms)
         return self._amendment_reader
 
     def close(self) -> None:

@@ -58,8 +58,8 @@ def _simulate(options: Options, domain: Domain) -> Platform:
         robot=simulator.robot,
         clock=clock,
         truth=simulator.truth,
-        snapshot=getattr(simulator, "snapshot", lambda: None),
-        restore=getattr(simulator, "restore", print),
+        snapshot=simulator.snapshot,
+        restore=simulator.restore,
     )
 
 

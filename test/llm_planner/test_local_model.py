@@ -8,7 +8,7 @@ from helpers import WARD_OPTIONS
 from saytree import ModelError
 from saytree_llm_planner.choice import ModelChoice
 from saytree_llm_planner.intent import intent_grammar, parse_intent
-from saytree_llm_planner.jobs.edits import EDITS_GRAMMAR, parse_edits
+from saytree_llm_planner.jobs.edits import Verb, edit_rules, parse_edits
 from saytree_llm_planner.local.paths import model_file
 from saytree_llm_planner.model import Prompt
 
@@ -54,7 +54,8 @@ def test_the_grammars_and_the_probabilities_work():
     with closing(SMALL.open(lambda *progress: None)) as model:
         grammar = intent_grammar({"take": 1, "ring": 0}, {"at": 2}, ["jug"])
         assert parse_intent(model.complete(copy, "take the jug", max_tokens=60, grammar=grammar))
-        assert parse_edits(model.complete(copy, "skip 7", max_tokens=60, grammar=EDITS_GRAMMAR))
+        edits = "root ::= edit\n" + edit_rules(set(Verb), {"next"}, {"hall"})
+        assert parse_edits(model.complete(copy, "skip 7", max_tokens=60, grammar=edits))
         assert 0 < model.agreement(copy, "ok?") <= 1
 
 

@@ -1,8 +1,5 @@
 """The two standing prompts for a supervisor's words. Neither depends on the job, so each is read once."""
 
-from collections.abc import Sequence
-
-from saytree_llm_planner.jobs.edits import Edit, Verb, parse_edits
 from saytree_llm_planner.model import Prompt
 
 EDIT_PROMPT = Prompt(
@@ -52,59 +49,29 @@ EDIT_PROMPT = Prompt(
     ),
 )
 
-_MEANINGS = {
-    Verb.SKIP: "do not paint {places}",
-    Verb.ONLY: "paint only {places}",
-    Verb.STOP_AFTER: "stop after painting {places}",
-    Verb.RESTORE: "keep {places} in the job",
-    Verb.REPEAT: "paint {places} again",
-    Verb.DO_FIRST: "paint {places} first",
-    Verb.DO_LAST: "paint {places} last",
-    Verb.MOVE_AFTER: "paint {but_last} after {last}",
-    Verb.MOVE_BEFORE: "paint {but_last} before {last}",
-    Verb.SWAP: "swap {but_last} and {last}",
-    Verb.REVERSE: "paint {places} in reverse order",
-    Verb.STROKES: "paint {places} with {value} strokes",
-    Verb.SPEED: "drive at {value} speed for {places}",
-    Verb.ARM_SPEED: "move the arm at {value} speed for {places}",
-    Verb.KEEP_AWAY: "distance to keep from people when painting: {value}",
-    Verb.STAY_OUT: "stay away from {places}",
-    Verb.ALLOW_IN: "allow going to {places}",
-    Verb.WORK_HOURS: "working hours: {value}",
-    Verb.BREAK_HOURS: "no work from {value}",
-    Verb.ASK: "report on the work",
-}
+PLAN, OBSTACLE = "plan", "obstacle"
+KIND_GRAMMAR = f'root ::= "{PLAN}" | "{OBSTACLE}" | "other" | "chat"'
 
-
-def check_question(sentence: str, edits: Sequence[Edit]) -> str:
-    def meaning(edit: Edit) -> str:
-        places, but_last, last = (", ".join(part) for part in (edit.places, edit.places[:-1], edit.places[-1:]))
-        return _MEANINGS[edit.verb].format(places=places, but_last=but_last, last=last, value=edit.value)
-
-    return f"Said: {sentence}\nChange: {'; '.join(map(meaning, edits))}"
-
-
-CHECK_PROMPT = Prompt(
-    "A robot rolls one paint on walls at numbered locations. It has no other tool, paint or skill. Its supervisor "
-    "says something, and its job is changed. Answer yes if the change is all that the supervisor wants. "
-    "Answer no if the supervisor wants something else or something more.",
-    tuple(
-        (check_question(sentence, parse_edits(edits)), answer)
-        for sentence, edits, answer in (
-            ("Forget about 12, the primer has not come.", "skip(12)", "yes"),
-            ("Tape the edges at 14 first.", "do_first(14)", "no"),
-            ("There is a ladder in front of 17", "skip(17)", "yes"),
-            ("Use green for 13", "only(13)", "no"),
-            ("Call it a day when 18 is done.", "stop_after(18)", "yes"),
-            ("Wall 15 looks lovely", "skip(15)", "no"),
-            ("14 is streaky, go over it once more", "repeat(14)", "yes"),
-            ("Do the skirting board at 11 as well", "repeat(11)", "no"),
-            ("Crawl at 20% towards 16, there are cables", "speed(16): 20%", "yes"),
-            ("Skip 19 and sweep the floor", "skip(19)", "no"),
-            ("The client wants 12 done before anything else", "do_first(12)", "yes"),
-            ("Wash 13 before you paint it", "do_last(13)", "no"),
-            ("16 is very absorbent, it needs five passes", "strokes(16): 5", "yes"),
-            ("Bring me a coffee", "ask(now)", "no"),
-        )
+KIND_PROMPT = Prompt(
+    "A robot paints walls at numbered locations. Sort what its supervisor says.\n"
+    f"{PLAN}: which walls to paint or leave, in what order, how many strokes, how fast, when or where to work\n"
+    f"{OBSTACLE}: only reports that a wall cannot be painted now\n"
+    "other: asks for any work but painting walls, or for a colour\n"
+    "chat: asks for nothing",
+    (
+        ("Forget about 12, the primer has not come.", PLAN),
+        ("Tape the edges at 14 first.", "other"),
+        ("There is a ladder in front of 17", OBSTACLE),
+        ("Use green for 13", "other"),
+        ("Call it a day when 18 is done.", PLAN),
+        ("Wall 15 looks lovely", "chat"),
+        ("14 is streaky, go over it once more", PLAN),
+        ("Do the skirting board at 11 as well", "other"),
+        ("Crawl at 20% towards 16, there are cables", PLAN),
+        ("Skip 19 and sweep the floor", "other"),
+        ("The client wants 12 out of the way before anything else", PLAN),
+        ("The cement at 13 has not set yet", OBSTACLE),
+        ("Wash 13 before you paint it", "other"),
+        ("16 is very absorbent, it needs five passes", PLAN),
     ),
 )

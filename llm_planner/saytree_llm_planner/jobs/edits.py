@@ -1,9 +1,11 @@
 """Edits to a painting job, as the model writes them: one a line, such as `skip(4 to 6)` or `speed(from 5): 50%`."""
 
 import re
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 
+from saytree_llm_planner.intent import gbnf_text
 from saytree_llm_planner.model import ModelError
 
 
@@ -33,7 +35,16 @@ class Verb(StrEnum):
 TOPICS = ("left", "done", "now", "why", "settings", "summary")
 """What `ask` may be about."""
 
-_WITH_PLACES = (Verb.SKIP, Verb.ONLY, Verb.RESTORE, Verb.REPEAT, Verb.DO_FIRST, Verb.DO_LAST, Verb.REVERSE)
+_PLACES = '"(" places ")"'
+_ARGUMENTS = {
+    Verb.STOP_AFTER: '"(" point ")"',
+    **dict.fromkeys((Verb.MOVE_AFTER, Verb.MOVE_BEFORE, Verb.SWAP), '"(" place ", " places ")"'),
+    Verb.STROKES: '"(" places "): " [+-]? number',
+    **dict.fromkeys((Verb.SPEED, Verb.ARM_SPEED), '"(" places "): " amount ("%" | " m/s")'),
+    Verb.KEEP_AWAY: '": " (amount " " [a-z]+ | "off")',
+    **dict.fromkeys((Verb.WORK_HOURS, Verb.BREAK_HOURS), '": " (time " to " time | "off")'),
+    Verb.ASK: '"(" topic ")"',
+}
 _LINE = re.compile(r"(\w+) ?(?:\(([^()]*)\))?(?: ?[:=] ?(.+))?")
 
 
@@ -53,7 +64,8 @@ def parse_edit(line: str) -> Edit:
     found = _LINE.fullmatch(" ".join(line.lower().split()).strip("`."))
     if not found or found[1] not in set(Verb):
         raise ModelError(f"the model's reply is not an edit: {line.strip()[:120]!r}")
-    places = tuple(place.strip() for place in re.split(r",|\band\b", found[2] or "") if place.strip())
+    listed = re.sub(r"\b(location|wall|number)s? ", "", found[2] or "")
+    places = tuple(place.strip() for place in re.split(r",|\band\b", listed) if place.strip())
     return Edit(Verb(found[1]), places, found[3] or "")
 
 
@@ -61,23 +73,23 @@ def parse_edits(reply: str) -> tuple[Edit, ...]:
     return tuple(dict.fromkeys(parse_edit(line) for line in reply.splitlines() if line.strip("` ")))
 
 
-def _any(*words: str) -> str:
-    return " | ".join(f'"{word}"' for word in words)
+def edit_rules(verbs: Collection[Verb], groups: Collection[str], rooms: Collection[str]) -> str:
+    """GBNF for an `edit` with one of these verbs, whose places are numbers, these groups or these words of rooms."""
 
+    def one_of(words: Iterable[str]) -> str:
+        return " | ".join(map(gbnf_text, sorted(words)))
 
-SETTING_RULES = f"""setting ::= strokes | speeds | "{Verb.KEEP_AWAY}: " (amount " " [a-z]+ | "off") | hours
-strokes ::= "{Verb.STROKES}(" places "): " [+-]? [0-9]+
-speeds ::= ({_any(Verb.SPEED, Verb.ARM_SPEED)}) "(" places "): " amount ("%" | " m/s")
-hours ::= ({_any(Verb.WORK_HOURS, Verb.BREAK_HOURS)}) ": " (time " to " time | "off")
+    edits = " | ".join(f'"{verb}" {_ARGUMENTS.get(verb, _PLACES)}' for verb in Verb if verb in verbs)
+    counted = {"first", "last", "next"} & set(groups)
+    places = ["point", 'point " to " (point | "last")', '("from " | "after " | "until ") point']
+    places += [f'({one_of(counted)}) " " number'] if counted else []
+    places += [f'({one_of(rooms)}) (" " ({one_of(rooms)}))*'] if rooms else []
+    return f"""edit ::= {edits}
 places ::= place (", " place){{0,40}}
-place ::= [a-z0-9] [a-z0-9 ]{{0,40}}
-amount ::= [0-9]{{1,5}} ("." [0-9]{{1,3}})?
+place ::= {" | ".join(places)}
+point ::= ("location " | "wall ")? number | {one_of({*groups, "now"})}
+number ::= [0-9]{{1,5}}
+amount ::= number ("." [0-9]{{1,3}})?
 time ::= [0-9]{{1,2}} ":" [0-9]{{2}}
+topic ::= {one_of(TOPICS)}
 """
-
-EDITS_GRAMMAR = f"""root ::= edit ("\\n" edit){{0,7}}
-edit ::= listed | single | paired | setting | "{Verb.ASK}(" ({_any(*TOPICS)}) ")"
-listed ::= ({_any(*_WITH_PLACES, Verb.STAY_OUT, Verb.ALLOW_IN)}) "(" places ")"
-single ::= "{Verb.STOP_AFTER}(" place ")"
-paired ::= ({_any(Verb.MOVE_AFTER, Verb.MOVE_BEFORE, Verb.SWAP)}) "(" place ", " places ")"
-{SETTING_RULES}"""

@@ -48,11 +48,11 @@ def stated(text: str) -> list[float]:
     return numbers
 
 
-def implied(text: str) -> set[float]:
-    """Every number that the words could stand for: "half" for 50 (per cent), "3 pm" for 15."""
-    words = re.findall(r"[a-z]+", text.lower())
-    numbers = set(stated(text)).union(*(_IMPLIED.get(word, ()) for word in words))
-    return numbers | ({1.0} if {"one", "first"} & set(words) else set())
+def implied(text: str, *, amounts: bool = False) -> set[float]:
+    """Every number that the words could stand for. With `amounts`, also "half" for 50 (per cent) and "a" for 1."""
+    words = set(re.findall(r"[a-z]+", text.lower()))
+    numbers = set(stated(text)).union(*(_IMPLIED.get(word, ()) for word in words if amounts))
+    return numbers | ({1.0} if re.search(r"\bfirst (one|wall|location|and)|\bthe first\b", text.lower()) else set())
 
 
 def written(text: str) -> list[float]:

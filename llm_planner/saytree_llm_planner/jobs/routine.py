@@ -2,15 +2,15 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from saytree_behavior_lib.errors import InputError, Question, Refusal
 from saytree_llm_planner import words as english
 from saytree_llm_planner.instruction import MAX_INSTRUCTION_LENGTH, as_data
 from saytree_llm_planner.intent import gbnf_text
-from saytree_llm_planner.jobs.amendments import check_against_words
-from saytree_llm_planner.jobs.edits import SETTING_RULES, Edit, parse_edit
-from saytree_llm_planner.jobs.numbers import implied, stated
+from saytree_llm_planner.jobs.edits import Edit, Verb, edit_rules, parse_edit
+from saytree_llm_planner.jobs.evidence import check_against_words, groups_in, verbs_in
+from saytree_llm_planner.jobs.numbers import stated
 from saytree_llm_planner.model import Model, Prompt
 from saytree_llm_planner.words import stem, stems, tokens
 
@@ -18,7 +18,9 @@ MAX_SENTENCES = 300
 _REPLY_TOKENS = 80
 
 _OF_SCANNING = frozenset(stems("scan rescan map spin rotate survey"))
-_OF_THE_ROOM = frozenset(stems("room middle centre center central"))
+_OF_THE_MIDDLE = frozenset(stems("middle centre center central"))
+_OF_GOING = frozenset(stems("go drive navigate move travel"))
+_SETTINGS = {Verb.STROKES, Verb.SPEED, Verb.ARM_SPEED, Verb.KEEP_AWAY, Verb.WORK_HOURS, Verb.BREAK_HOURS}
 _OF_SETTINGS = frozenset(stems("half quarter noon midday"))
 # A sentence that opens with one of these asks for no other trade, whatever the model makes of it.
 _OWN_VERBS = _OF_SCANNING | frozenset(
@@ -88,57 +90,70 @@ def sentences_of(specification: str, guideline: str) -> list[Sentence]:
 def read_sentence(model: Model, text: str) -> str:
     """The model's lines for one sentence. They depend on nothing else, so they can be cached."""
     verbs = " | ".join(map(gbnf_text, sorted({word for word in tokens(text) if word.isalpha()})))
-    grammar = f"""root ::= "note" | line ("\\n" line){{0,4}}
-line ::= "go_to_room" | "go_to_location" | "paint" | "scan" | "no_scan" | "scan_every(" [0-9]+ ")" | other | setting
-other ::= "other(" ({verbs}) ")"
-{SETTING_RULES}"""
+    choices = {"scan_every": '"scan_every(" [1-9] [0-9]* ")"', "setting": "edit", "other": f'"other(" ({verbs}) ")"'}
+    settings = edit_rules(_settings_in(text) or {Verb.SPEED}, groups_in(text) | {"all"}, ())
+    lines = " | ".join(choices.get(kind, gbnf_text(kind)) for kind in _supported(text))
+    grammar = f'root ::= "note" | line ("\\n" line){{0,2}}\nline ::= {lines}\n{settings}'
     return model.complete(PROMPT, text, max_tokens=_REPLY_TOKENS, grammar=grammar)
 
 
 def routine_of(sentences: Sequence[Sentence], read: Callable[[str], str]) -> Routine:
     """Put the readings together. Raises a Refusal for work that is not painting, and a Question if one is doubtful."""
-    routine, paints, forbids_scan = Routine(), False, False
+    found: set[str] = set()
+    every, edits = None, list[Edit]()
     for sentence in sentences:
-        lines = [line.strip("` .").lower() for line in read(sentence.text).splitlines() if line.strip("` ")]
-        said = set(stems(sentence.text))
-        negated = bool((english.NEGATION | {"skip", "omit"}) & set(tokens(sentence.text)))
+        text, supported = sentence.text, _supported(sentence.text)
+        lines = [line.strip("` .").lower() for line in read(text).splitlines()]
+        found |= {line for line in lines if line in supported}
         if sentence.is_specification:
-            _check_own_trade(sentence.text, lines)
-            paints |= "paint" in lines or "paint" in said
-            routine = replace(
-                routine, visits_room=routine.visits_room or ("go_to_room" in lines and bool(said & _OF_THE_ROOM))
-            )
-        if said & _OF_SCANNING:
-            forbids_scan |= "no_scan" in lines and negated
-            routine = _with_scans(routine, sentence.text, lines)
-        routine = replace(routine, edits=routine.edits + tuple(_settings(sentence.text, lines)))
-    if not paints:
+            _check_own_trade(text, lines)
+            found |= {"paint"} & set(stems(text))
+        if "scan_every" in supported and "no_scan" not in lines:
+            every = _period(text, lines)
+        if "setting" in supported:
+            edits += _settings(text, lines)
+    if "paint" not in found:
         raise Refusal("the task specification asks for no painting, and painting walls is all that this robot does")
-    return replace(routine, scans_room=routine.scans_room and not forbids_scan)
+    return Routine("go_to_room" in found, "scan" in found and "no_scan" not in found, every, tuple(edits))
 
 
-def _with_scans(routine: Routine, text: str, lines: Sequence[str]) -> Routine:
-    for every in (int(found[1]) for line in lines if (found := re.fullmatch(r"scan_every\((\d+)\)", line))):
-        said = set(tokens(text))
-        if every not in implied(text) | ({1, 2} if "other" in said else {1}) or (
-            every == 1 and max(stated(text), default=1) > 1
-        ):
-            raise Question(f"I did not understand how often to scan in {text!r}. Please reword it.")
-        if every == 1 and not said & {"wall", "location", "spot", "painting"}:
-            return replace(routine, scans_room=True)  # "scan every room"
-        routine = replace(routine, scan_every=every)
-    return replace(routine, scans_room=routine.scans_room or "scan" in lines)
+def _supported(text: str) -> list[str]:
+    """The kinds of line for which the sentence has the words. Left free, a small model recites its examples."""
+    said = set(stems(text))
+    scans, negated = said & _OF_SCANNING, (english.NEGATION | {"skip", "omit"}) & set(tokens(text))
+    periodic = re.search(r"\b(each|every|per|after) (\w+ ){0,3}(wall|location|spot)", text, re.IGNORECASE)
+    evidence = {
+        "go_to_room": not negated and (said & _OF_THE_MIDDLE or ("room" in said and said & _OF_GOING)),
+        "go_to_location": True,
+        "paint": True,
+        "scan": scans and (not periodic or "room" in said),
+        "scan_every": scans and periodic,
+        "no_scan": scans and negated,
+        "setting": (stated(text) or said & _OF_SETTINGS) and _settings_in(text),
+        "other": True,
+    }
+    return [kind for kind, words in evidence.items() if words]
+
+
+def _period(text: str, lines: Sequence[str]) -> int:
+    said = set(stated(text)) or ({2} if "other" in tokens(text) else {1})
+    for found in filter(None, (re.fullmatch(r"scan_every\((\d+)\)", line) for line in lines)):
+        if int(found[1]) in said - {0}:
+            return int(found[1])
+    raise Question(f"I did not understand how often to scan in {text!r}. Please reword it.")
+
+
+def _settings_in(text: str) -> set[Verb]:
+    return verbs_in(text) & _SETTINGS
 
 
 def _settings(text: str, lines: Iterable[str]) -> Iterator[Edit]:
     for edit in (parse_edit(line) for line in lines if ":" in line):
-        try:
-            check_against_words(edit, text)
-        except Question as doubt:
-            # "With that location's stroke count" sets nothing, though a model may put a number to it.
-            if stated(text):
+        if edit.verb in _settings_in(text):
+            try:
+                check_against_words(edit, text)
+            except Question as doubt:
                 raise Question(f"I did not understand {text!r}. Please reword it.") from doubt
-        else:
             yield edit
 
 

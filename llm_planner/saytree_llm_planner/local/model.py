@@ -20,7 +20,7 @@ from saytree_llm_planner.client import ChatClient, messages
 from saytree_llm_planner.local.paths import cache_folder, model_file
 from saytree_llm_planner.model import ModelError, Progress, Prompt
 
-PROMPTS_KEPT = 8
+PROMPTS_KEPT = 16
 MOST_THREADS = 8
 
 

@@ -61,7 +61,9 @@ class JobMission:
             self._supervision.interruption = "the run was cut off, and then resumed"
             if history.half_painted in {request.location for request in agenda.open}:
                 wall = spoken(history.half_painted or "")
-                self._notice = (f"The wall at {wall} was left half painted, and will be painted again in full.",)
+                self._notice = (
+                    f"The wall at {wall} was left half painted. It will be finished from the last pass known.",
+                )
 
     def say(self, text: str, after: str | None) -> Future[Reply]:
         condition = None if after is None else self._domain.formula(after, f"after {after!r}")

@@ -1,0 +1,117 @@
+"""What a sentence's own words can bear out. It narrows the grammar beforehand, and checks the reply afterwards.
+
+The model still chooses the edits and their arguments. Left free, a small one reaches for edits that nobody hinted at.
+"""
+
+import re
+from collections.abc import Sequence
+
+from saytree_behavior_lib.errors import Question
+from saytree_llm_planner import words as english
+from saytree_llm_planner.jobs.edits import Edit, Verb
+from saytree_llm_planner.jobs.numbers import implied, stated, written
+from saytree_llm_planner.words import stem, stems, tokens
+
+SKIPPING = r"(skip|omit|drop|cancel|exclude|ignore|forget|miss|leave|scrap|remove)"
+_SPEED = r"%|\b(speed|per ?cent|slow|fast|pace|crawl|m/s)"
+_CLOCK = r"\d:\d\d|\d ?[ap]\.?m\b|\b(o'clock|noon|midday|midnight|hours?|lunch|break)\b"
+_EXCEPTION = r"\b(all|every\w*)\b.*\b(except|but|apart|other than)\b"
+_SIGNS = {
+    Verb.ONLY: rf"\b(only|just|nothing but|nothing else)\b|{SKIPPING}.*{_EXCEPTION}",
+    Verb.STOP_AFTER: r"\b(stop|enough|quit|finish|end|day|last|final|up to|further|halt|done|after)",
+    Verb.RESTORE: rf"\b(back|restore|unskip|include|after all|ready|dry|can)\b|(not|n't|never) {SKIPPING}",
+    Verb.REPEAT: r"\b(again|redo|repeat|repaint|twice|once more|over|(second|another) (time|coat))\b",
+    Verb.DO_FIRST: r"\b(first|start|begin|next|now|away|immediately|priorit\w+|urgent\w*|then|order)\b",
+    Verb.DO_LAST: r"\b(last|end|final|finally|later|rest|others|finish with|postpone|defer)\b",
+    Verb.MOVE_AFTER: r"\b(after|once|when|following|behind)\b",
+    Verb.MOVE_BEFORE: r"\b(before|ahead of|prior to)\b",
+    Verb.SWAP: r"\b(swap|switch|exchange|trade|other way)\b",
+    Verb.REVERSE: r"\b(revers|backward|opposite)",
+    Verb.STROKES: r"\b(strokes?|pass|passes|coats?)\b",
+    Verb.SPEED: rf"{_SPEED}|\b(half|halve|quarter)\b",
+    Verb.ARM_SPEED: rf"(?=.*\b(arm|roller|roll|paint\w* (at|speed|slow|fast)))(?=.*({_SPEED}|half|quarter))",
+    Verb.KEEP_AWAY: r"\b(workers?|people|persons?|any(one|body)|some(one|body)|humans?|staff|crew|distance)\b",
+    Verb.STAY_OUT: r"\b(stay|keep (out|away|clear)|no.go|off.limits|avoid|enter|go (near|into)|zone)\b",
+    Verb.ALLOW_IN: r"\b(may|allowed|lift|open|can)\b.*\b(enter|go|zone|area|into)\b",
+    Verb.WORK_HOURS: rf"{_CLOCK}|\bwork\w* (only )?(between|from)\b",
+    Verb.BREAK_HOURS: _CLOCK,
+}
+_GROUPS = {
+    "next": "next following upcoming",
+    "this": "this current here",
+    "that": "that it them those",
+    "first": "first",
+    "last": "last final",
+    "odd": "odd",
+    "even": "even",
+    "all": "all every everything everywhere rest remaining others whole each else order backwards",
+}
+GIVEN_TO_ALL = {Verb.STROKES, Verb.SPEED, Verb.ARM_SPEED}
+
+_PLAIN = frozenset(
+    stems(
+        "paint location wall number spot position point section room work job today plan carry through until till "
+        "start begin finish reach get arrive approach between way go come just only skip leave out omit drop cancel "
+        "exclude ignore stop enough quit end restore include add put repeat redo repaint twice straight right away "
+        "directly immediately move save order final swap switch reverse backwards stroke give use pass coat apply "
+        "extra more single set speed slow slower fast faster percent per cent half quarter full normal reduce "
+        "increase lower drive navigation navigate travel arm roller never within worker people person anyone m metre "
+        "meter keep stay distance near least enter zone area hours am pm noon break lunch odd even onwards whole"
+    )
+)
+
+
+def is_question(sentence: str) -> bool:
+    asking = r"what|why|how(?! about)|which|where|who|when (will|did)|are|is|have you|has|did|status|progress"
+    return bool(re.match(rf"\W*(and |so )?({asking})\b|.*\b(summar|report\b|tell me|recap)", sentence.lower()))
+
+
+def verbs_in(sentence: str) -> set[Verb]:
+    """The edits that the words hint at. A skip needs no hint, since "it is still wet" means one."""
+    text = sentence.lower()
+    verbs = {verb for verb, sign in _SIGNS.items() if re.search(sign, text)}
+    keeps_only_some = re.search(rf"{SKIPPING}.*{_EXCEPTION}", text)
+    return verbs | (set() if keeps_only_some else {Verb.SKIP}) | ({Verb.ASK} if is_question(sentence) else set())
+
+
+def groups_in(sentence: str) -> set[str]:
+    """The words for locations without numbers that it has grounds for."""
+    said = set(tokens(sentence))
+    return {group for group, words in _GROUPS.items() if said & set(words.split())}
+
+
+def is_plain(sentence: str, edits: Sequence[Edit], room_words: frozenset[str]) -> bool:
+    """Whether the words say no more than edits can. Any other sentence gets a second look from the model."""
+    is_hinted = all(edit.verb is not Verb.SKIP for edit in edits) or re.search(SKIPPING, sentence.lower())
+    words = (word for word in tokens(sentence) if word.isalpha() and word not in english.FILLER | room_words)
+    return bool(is_hinted) and all(stem(word) in _PLAIN or stated(word) for word in words)
+
+
+def check_against_words(edit: Edit, sentence: str) -> None:
+    """Raise a Question if the edit holds a number or a selection that was not said."""
+    numbers, groups = implied(sentence), groups_in(sentence) | ({"all"} if edit.verb in GIVEN_TO_ALL else set())
+    spans = stated(sentence) if re.search(r"\d ?[-\u2013] ?\d|\b(to|through|thru|until|between)\b", sentence) else []
+    for place in edit.places if edit.verb is not Verb.ASK else ():
+        invented = [n for n in written(place) if n not in numbers and not (spans and min(spans) < n < max(spans))]
+        if invented or set(place.removesuffix(" to last").split()) & _GROUPS.keys() - groups:
+            raise Question("Which locations do you mean? Please give their numbers.")
+    numbers = implied(sentence, amounts=True)
+    if edit.verb in (Verb.SPEED, Verb.ARM_SPEED):
+        numbers |= {round(number * 100, 6) for number in numbers} | {100 - number for number in numbers}
+    if edit.verb in (Verb.WORK_HOURS, Verb.BREAK_HOURS):
+        numbers |= {number + 12 for number in numbers} | {0, 24, 23, 59, 30}
+    if any(number not in numbers for number in written(edit.value)):
+        raise Question(f"How much? Please give a number for the {edit.verb.replace('_', ' ')}.")
+
+
+def check_nothing_dropped(sentence: str, edits: Sequence[Edit]) -> None:
+    """Raise a Question for a number that no edit uses, unless the person took it back."""
+    numbers = stated(sentence)
+    if taken_back := re.search(r".*\b(no|sorry|mean|meant|actually|wait|rather)\b(?=.*\d)", sentence, re.IGNORECASE):
+        numbers = stated(sentence[taken_back.end() :])
+    used = {number for edit in edits for number in written(f"{' '.join(edit.places)} {edit.value}")}
+    used |= {form for number in used for form in (round(number / 100, 6), number - 12, 100 - number, 0)}
+    used |= {3.0, 5.0, 10.0} if used & {33, 20, 10, 75} and re.search("third|fifth|tenth|quarters", sentence) else set()
+    used |= set(stated(" ".join(re.findall(r"(?:\bnot|instead of) \w+", sentence))))
+    if dropped := [number for number in numbers if number not in used]:
+        raise Question(f"I did not understand what to do about {dropped[0]:g}. Please say it another way.")
