@@ -24,7 +24,8 @@ def load_job_and_domain(options: Options) -> tuple[Job | None, Domain]:
     elif options.robot_name == "centauro":
         raise Refusal("the job needs the skill paintWall, which the centauro lacks; use --robot husky")
     else:
-        world = job_world(job, _world(options.world) if options.world else None, with_building=options.is_simulated)
+        has_physics = options.is_simulated and not options.dry_run
+        world = job_world(job, _world(options.world) if options.world else None, with_building=has_physics)
     if options.library is not None:
         return job, Domain(load_library(Path(options.library)), world)
     paints = is_husky or (not options.is_simulated and bool(world.tagged("wall")))

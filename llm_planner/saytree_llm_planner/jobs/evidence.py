@@ -16,6 +16,7 @@ SKIPPING = r"(skip|omit|drop|cancel|exclude|ignore|forget|miss|leave|scrap|remov
 _SPEED = r"%|\b(speed|per ?cent|slow|fast|pace|crawl|m/s)"
 _CLOCK = r"\d:\d\d|\d ?[ap]\.?m\b|\b(o'clock|noon|midday|midnight|hours?|lunch|break)\b"
 _EXCEPTION = r"\b(all|every\w*)\b.*\b(except|but|apart|other than)\b"
+_NEGATION_OR_STATEMENT = r"n't|'s\b|\b(not|no|never|dont|without|off|out|avoid|is|are|has|have|still)\b"
 _SIGNS = {
     Verb.ONLY: rf"\b(only|just|nothing but|nothing else)\b|{SKIPPING}.*{_EXCEPTION}",
     Verb.STOP_AFTER: r"\b(stop|enough|quit|finish|end|day|last|final|up to|further|halt|done|after)",
@@ -35,6 +36,15 @@ _SIGNS = {
     Verb.ALLOW_IN: r"\b(may|allowed|lift|open|can)\b.*\b(enter|go|zone|area|into)\b",
     Verb.WORK_HOURS: rf"{_CLOCK}|\bwork\w* (only )?(between|from)\b",
     Verb.BREAK_HOURS: _CLOCK,
+}
+# Words that are never idle: one of these edits must answer to each.
+_DEMANDS = {
+    r"\bstrokes?\b": {Verb.STROKES},
+    r"%|\bspeed\b": {Verb.SPEED, Verb.ARM_SPEED},
+    r"\b(skip|omit)\b": {Verb.SKIP, Verb.ONLY, Verb.STOP_AFTER, Verb.RESTORE, Verb.STAY_OUT},
+    r"\b(redo|repaint)\b": {Verb.REPEAT},
+    r"(?<=\d )first\b": {Verb.DO_FIRST, Verb.MOVE_BEFORE},
+    r"(?<=\d )last\b": {Verb.DO_LAST, Verb.REPEAT},
 }
 _GROUPS = {
     "next": "next following upcoming",
@@ -67,11 +77,13 @@ def is_question(sentence: str) -> bool:
 
 
 def verbs_in(sentence: str) -> set[Verb]:
-    """The edits that the words hint at. A skip needs no hint, since "it is still wet" means one."""
+    """The edits that the words hint at. Any statement may mean a skip, as "it is still wet" does."""
     text = sentence.lower()
     verbs = {verb for verb, sign in _SIGNS.items() if re.search(sign, text)}
+    may_skip = not verbs or re.search(rf"{SKIPPING}|{_EXCEPTION}|{_NEGATION_OR_STATEMENT}", text)
     keeps_only_some = re.search(rf"{SKIPPING}.*{_EXCEPTION}", text)
-    return verbs | (set() if keeps_only_some else {Verb.SKIP}) | ({Verb.ASK} if is_question(sentence) else set())
+    verbs |= {Verb.SKIP} if may_skip and not keeps_only_some else set()
+    return verbs | ({Verb.ASK} if is_question(sentence) else set())
 
 
 def groups_in(sentence: str) -> set[str]:
@@ -105,7 +117,10 @@ def check_against_words(edit: Edit, sentence: str) -> None:
 
 
 def check_nothing_dropped(sentence: str, edits: Sequence[Edit]) -> None:
-    """Raise a Question for a number that no edit uses, unless the person took it back."""
+    """Raise a Question for a plain request or a number that no edit uses, unless the person took it back."""
+    for sign, verbs in _DEMANDS.items():
+        if (found := re.search(sign, sentence.lower())) and not any(edit.verb in verbs for edit in edits):
+            raise Question(f"I did not understand what to do about {found[0]!r}. Please say it another way.")
     numbers = stated(sentence)
     if taken_back := re.search(r".*\b(no|sorry|mean|meant|actually|wait|rather)\b(?=.*\d)", sentence, re.IGNORECASE):
         numbers = stated(sentence[taken_back.end() :])

@@ -14,8 +14,14 @@ _PLACE = r"(?:(?:painting|location|wall|number|the) )*(\w+)"
 
 def mend(edits: Sequence[Edit], sentence: str) -> tuple[Edit, ...]:
     text = sentence.lower()
-    mended = [each for edit in edits for each in _without_kept_walls(edit, text)]
-    return tuple(_anchored(_signed(_extended(edit, text), text), text) for edit in _joined(mended, text))
+    mended = [_extended(each, text) for edit in edits for each in _without_kept_walls(edit, text)]
+    if re.search(r"\b(now|next|first|right away|straight away|immediately|at once)\b", text) and len(mended) == 1:
+        mended += [
+            replace(edit, verb=Verb.DO_FIRST)
+            for edit in mended
+            if edit.verb is Verb.REPEAT and "".join(edit.places).isdecimal()
+        ]
+    return tuple(_anchored(_signed(edit, text), text) for edit in _joined(mended, text))
 
 
 def _without_kept_walls(edit: Edit, text: str) -> Iterator[Edit]:
@@ -50,6 +56,8 @@ def _extended(edit: Edit, text: str) -> Edit:
         return edit
     if edit.places[0] in ("now", "from now", "now to last") and not re.search(r"\b(until|till)\b", text):
         return replace(edit, places=("all",))
+    if edit.places[0].endswith(" to now"):
+        return replace(edit, places=(f"from {edit.places[0].removesuffix(' to now')}",))
     sides = {"from": r"from|starting (?:at|with)", "after": r"after", "now to": r"until|till|up to"}
     for side, words in sides.items():
         for found in re.finditer(rf"\b(?:{words}) (?:you(?:'ve| have)? \w+ )?{_PLACE}", text):
@@ -63,6 +71,8 @@ def _signed(edit: Edit, text: str) -> Edit:
     if edit.verb is Verb.STROKES:
         sign = "+" if re.search(r"\b(extra|more|add|additional|another)\b", text) else ""
         return replace(edit, value=("-" if re.search(r"\b(fewer|less)\b", text) else sign) + edit.value.lstrip("+-"))
+    if edit.verb in _SPEEDS and (absolute := re.search(r"[\d.]+ ?(m/s|km/?h|mph|met\w+ (per|a) second)", text)):
+        return replace(edit, value=absolute[0])
     by = re.search(r"\b(?:reduce|slow|lower|decrease|cut|drop)\b.*\bby (\d+) ?(?:%|per)|(\d+) ?% slower", text)
     if by and edit.verb in _SPEEDS and edit.value == f"{by[1] or by[2]}%":
         return replace(edit, value=f"{100 - int(by[1] or by[2])}%")

@@ -28,7 +28,9 @@ def tree_view(root: Behaviour, robot_s: float, height: int) -> RenderableType:
     first = max(0, min(focus - shown * 2 // 3, len(rows) - shown))
     lines = Text("\n", no_wrap=True, overflow="ellipsis").join(_line(*row) for row in rows[first : first + shown])
     title = f"behavior tree at {robot_s:.1f} s"
-    return Panel(lines, title=title, title_align="left", subtitle="Ctrl-C stops the robot", border_style="dim")
+    return Panel(
+        lines, title=title, title_align="left", subtitle="Ctrl-C stops the robot", border_style="dim", expand=False
+    )
 
 
 def _rows(node: Behaviour, guide: str, below: str) -> Iterator[tuple[Behaviour, str]]:
