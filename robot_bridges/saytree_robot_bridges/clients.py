@@ -11,6 +11,7 @@ from saytree_behavior_lib.behavior import Steps, wait
 from saytree_behavior_lib.capabilities import Failure
 from saytree_robot_bridges.commands import Outcome, canceled, until
 from saytree_robot_bridges.link import Link, Need
+from saytree_robot_bridges.spinning import build_on
 
 
 class Aborted(Failure):
@@ -37,7 +38,7 @@ class _Server:
 
 class Action(_Server):
     def __init__(self, link: Link, kind: Any, name: str, *, stoppable: bool = True) -> None:
-        self.client = ActionClient(link.node, kind, link.config.qualified(name))
+        self.client = build_on(link.node, ActionClient, kind, link.config.qualified(name))
         super().__init__(link, "action", name, self.client.server_is_ready)
         if stoppable:
             link.stoppable.add(self.name)

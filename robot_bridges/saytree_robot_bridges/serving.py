@@ -8,6 +8,8 @@ from typing import Any
 from rclpy.action import ActionServer, CancelResponse
 from rclpy.task import Future
 
+from saytree_robot_bridges.spinning import build_on
+
 Ending = tuple[bool, Any]
 """Whether the goal succeeded, and its result."""
 LAST_WORD_S = 0.2
@@ -28,7 +30,7 @@ class ThreadedServer:
         self._work = work
         self._on_cancel = on_cancel
         self._threads: list[threading.Thread] = []
-        self._server = ActionServer(node, kind, name, self._execute, cancel_callback=self._cancel)
+        self._server = build_on(node, ActionServer, kind, name, self._execute, cancel_callback=self._cancel)
 
     def drain(self, timeout_s: float) -> None:
         """Wait for the goals under way to end, and for their results to go out."""

@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable
+from concurrent.futures import Future
 from typing import Any
 
 import rclpy
@@ -9,6 +10,21 @@ from rclpy.executors import SingleThreadedExecutor
 from rclpy.signals import SignalHandlerOptions
 
 JOIN_TIMEOUT_S = 5.0
+BUILD_TIMEOUT_S = 60.0
+
+
+def build_on(node: Any, kind: Any, *arguments: Any, **settings: Any) -> Any:
+    """Make an action client or server on the thread that spins: rclpy shows one to the executor before it is whole."""
+    made: Future[Any] = Future()
+
+    def build() -> None:
+        try:
+            made.set_result(kind(node, *arguments, **settings))
+        except Exception as error:
+            made.set_exception(error)
+
+    node.executor.create_task(build)
+    return made.result(BUILD_TIMEOUT_S)
 
 
 class Spinner:

@@ -1,10 +1,19 @@
-"""The interfaces that the tests of the bridges need, generated from the shared definitions."""
+"""Making ROS usable in the test process, or skipping with the reason why it is not."""
 
 import os
+import secrets
+from functools import cache
+from importlib.util import find_spec
 from pathlib import Path
 
-from saytree.ros.interfaces import provide
+import pytest
 
+from saytree.ros.interfaces import ensure_own_interfaces, provide, ros_is_from_pip
+from saytree_behavior_lib.errors import InputError
+from saytree_llm_planner.local.paths import cache_folder
+
+LASTING_CACHE = str(cache_folder())
+"""Some tests give saytree an empty cache, and the interfaces take minutes to generate."""
 STAND_INS = Path(__file__).with_name("stand_ins")
 TYPES = [
     "tf2_msgs/msg/TFMessage",
@@ -31,11 +40,35 @@ TYPES = [
 ]
 
 
-def definitions() -> Path | None:
-    shared = os.environ.get("SAYTREE_SHARED")
-    return folder if shared and (folder := Path(shared, "data/ros_interfaces")).is_dir() else None
+@cache
+def plain_environment():
+    """That of a user who has ROS and no robot's interfaces."""
+    if find_spec("rclpy") is None:
+        pytest.skip("needs ROS 2: source one, or install saytree[ros]")
+    # On this host, and in a domain of their own, the tests cannot reach a robot that is running here.
+    os.environ.update(ROS_AUTOMATIC_DISCOVERY_RANGE="LOCALHOST", ROS_DOMAIN_ID=str(60 + os.getpid() % 40))
+    os.environ.pop("ROS_STATIC_PEERS", None)
+    try:
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setenv("SAYTREE_CACHE", LASTING_CACHE)
+            ensure_own_interfaces(print)
+    except InputError as error:
+        pytest.skip(str(error))
+    return dict(os.environ)
 
 
-def provide_robot_types(folder: Path) -> None:
-    packages = {path.name: path for root in (folder, STAND_INS) for path in root.iterdir() if path.is_dir()}
-    provide(packages, TYPES, print)
+@cache
+def need_robot_types():
+    plain_environment()
+    folder = Path(os.environ.get("SAYTREE_SHARED", "no such folder"), "data/ros_interfaces")
+    if not (folder.is_dir() and ros_is_from_pip()):
+        pytest.skip("needs ROS from pip, and the definitions of Nav2's and MoveIt's interfaces under SAYTREE_SHARED")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("SAYTREE_CACHE", LASTING_CACHE)
+        provide(
+            {path.name: path for root in (folder, STAND_INS) for path in root.iterdir() if path.is_dir()}, TYPES, print
+        )
+
+
+def fresh_namespace():
+    return f"test_{secrets.token_hex(4)}"

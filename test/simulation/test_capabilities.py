@@ -134,7 +134,7 @@ def test_a_canceled_motion_is_at_rest_once_done(bench, motion):
     arm, start = bench.robot.arm, bench.robot.arm.tool_pose().position
     handle = MOTIONS[motion](bench)
     assert not handle.done()
-    while np.linalg.norm(arm.tool_pose().position - start) < 0.02:
+    while np.linalg.norm(arm.tool_pose().position - start) < 0.02 and not handle.done():
         bench.clock.advance()
     handle.cancel()
     assert cause_of(handle, bench.clock) == "canceled"

@@ -17,7 +17,7 @@ from std_srvs.srv import Trigger
 from saytree.result import Result
 from saytree.ros.calling import RemoteGoal, call_service, wait_for
 from saytree_behavior_lib.errors import SaytreeError
-from saytree_robot_bridges.spinning import Spinner
+from saytree_robot_bridges.spinning import Spinner, build_on
 
 STOPPING_S = 30.0
 
@@ -29,7 +29,7 @@ class ExecutorClient:
         self._node = self._spinner.helper_node(f"saytree_client_{os.getpid()}")
         self._prefix = "/".join(["", *filter(None, namespace.split("/")), "saytree"])
         self._timeout_s = timeout_s
-        self._actions = ActionClient(self._node, ExecuteInstruction, f"{self._prefix}/execute_instruction")
+        self._actions = build_on(self._node, ActionClient, ExecuteInstruction, f"{self._prefix}/execute_instruction")
         self._approvals = self._node.create_client(Approve, f"{self._prefix}/approve")
 
     def close(self) -> None:

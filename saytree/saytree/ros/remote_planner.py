@@ -12,7 +12,7 @@ from saytree.ros.wire import PLAN_ACTION, request_fields
 from saytree_behavior_lib.domain import Domain
 from saytree_behavior_lib.errors import SaytreeError
 from saytree_behavior_lib.facts import Facts
-from saytree_robot_bridges.spinning import Spinner
+from saytree_robot_bridges.spinning import Spinner, build_on
 
 DISCOVERY_S = 15.0
 
@@ -20,7 +20,7 @@ DISCOVERY_S = 15.0
 class RemotePlanner:
     def __init__(self, spinner: Spinner, node: Any, timeout_s: float) -> None:
         self._spinner = spinner
-        self._client = ActionClient(node, PlanInstruction, PLAN_ACTION)
+        self._client = build_on(node, ActionClient, PlanInstruction, PLAN_ACTION)
         self._name = f"the planner at {node.resolve_service_name(PLAN_ACTION)}"
         self._timeout_s = timeout_s
 

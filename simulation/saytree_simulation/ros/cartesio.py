@@ -1,4 +1,4 @@
-"""The simulated arm behind CartesI/O's ReachPose and XBot2's homing. Like them, it looks for no obstacles."""
+"""The simulated arm behind CartesI/O's ReachPose and XBot2's homing."""
 
 from functools import partial
 from typing import Any
@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from std_srvs.srv import SetBool
 
-from saytree_behavior_lib.capabilities import Failure, Handle, Posture
+from saytree_behavior_lib.capabilities import Handle, Posture
 from saytree_behavior_lib.poses import Pose
 from saytree_robot_bridges.config import ArmConfig
 from saytree_robot_bridges.messages import angle_between, interface, placed, pose_from
@@ -47,8 +47,8 @@ class Cartesio:
     def _move(self, target: Pose, span_s: float) -> Handle[None]:
         motion = self._host.motion
         line = self._arm.plan_line(motion.configuration(ARM, motion.servos.targets[ARM]), target, blind=True)
-        if line is None:
-            raise Failure("unreachable", "the joints cannot follow this line")
+        if line is None:  # the real solver has the whole body to keep to a line with, and this arm has seven joints
+            return self._arm.move_to(target)
         line[:, -1] = np.linspace(0, span_s, len(line))
         return self._arm.execute(line)
 

@@ -38,16 +38,19 @@ class Host:
         """A robot that stands still keeps to real time, so that waiting costs little."""
         while not is_over():
             began = time.monotonic()
-            with self.ticked:
-                self.simulator.advance()
-                for publish in self.after_tick:
-                    publish()
-                self._under_way = [handle for handle in self._under_way if not handle.done()]
-                if self._under_way:
-                    self._busy_until = began + LINGER_S
-                self.ticked.notify_all()
+            self.tick()
+            if self._under_way:
+                self._busy_until = began + LINGER_S
             period = TICK / (pace if began < self._busy_until else min(pace, 1.0))
             time.sleep(max(BREATH_S, began + period - time.monotonic()))
+
+    def tick(self) -> None:
+        with self.ticked:
+            self.simulator.advance()
+            for publish in self.after_tick:
+                publish()
+            self._under_way = [handle for handle in self._under_way if not handle.done()]
+            self.ticked.notify_all()
 
     def start(self, command: Callable[[], Handle[Any]]) -> Handle[Any]:
         with self.ticked:
