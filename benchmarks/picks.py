@@ -35,19 +35,21 @@ class Trial:
 
 def attempt(name: str, place: str | None, seed: int, faults: tuple[str, ...], console: Console) -> Trial:
     gc.collect()  # the last trial's simulator is large, and Python cannot see how large
-    goal = f"at({name}, {place})" if place else f"holding({name})"
+    # The pick is a goal of its own, or putting an object where it already is would take no work.
+    goals = [f"holding({name})", *([f"at({name}, {place})"] if place else [])]
     with Mission(Options(seed=seed, faults=faults)) as mission:
         mission.platform.clock.advance()
         started = time.process_time()
-        result = mission.run(goal=goal)
+        results = [mission.run(goal=goal) for goal in goals]
         cpu_s = time.process_time() - started
-    truth = result.truth
+    result, truth = results[-1], results[-1].truth
     assert truth is not None
     achieved = truth["at"].get(name) == place if place else truth["held"] == name and truth["lifted"]
-    claimed = result.status == "succeeded"
+    claimed = all(result.status == "succeeded" for result in results)
     if not (claimed and achieved) or truth["collisions"] or len(truth["faults"]) < len(faults):
-        console.print(f"{goal}, seed {seed}: {result.status}: {result.message}; {truth}", markup=False)
-    return Trial(name, claimed, achieved, truth["collisions"], result.recoveries, result.robot_s, cpu_s)
+        console.print(f"{goals[-1]}, seed {seed}: {result.status}: {result.message}; {truth}", markup=False)
+    recoveries, robot_s = sum(result.recoveries for result in results), sum(result.robot_s for result in results)
+    return Trial(name, claimed, achieved, truth["collisions"], recoveries, robot_s, cpu_s)
 
 
 def summary(trials: list[Trial]) -> Table:
