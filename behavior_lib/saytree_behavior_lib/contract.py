@@ -87,7 +87,7 @@ class Contract(Schema):
     """Whether the condition may find true what was believed false; it then applies `effects`."""
     occupies: Many[Tag] = ()
     sensed_by: Many[CallText] = ()
-    """The conditions that confirm its effects."""
+    """The conditions that confirm its effects. For a condition: the perception that it needs first, to judge afresh."""
     failures: dict[Tag, EffectText] = Field(default_factory=dict)
     """The causes of failure that change facts, and how. Any other failure changes none."""
     attempts: int = Field(default=3, ge=1, le=100)

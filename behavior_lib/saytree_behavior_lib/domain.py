@@ -79,7 +79,7 @@ class Domain:
         return [quantity.read(str(quantity.default))] if quantity else self.world.tagged(contract.ports[port])
 
     def confirmations(self, step: Step) -> list[Step]:
-        """The conditions that sense whether the step had its effect."""
+        """The conditions that sense whether the step had its effect; for a condition, the perception it rests on."""
         return list(self._ground_sensors(step.behavior, dict(zip(slots(step.contract), step.args, strict=True))))
 
     def sensors(self, formula: Formula) -> list[Step]:
@@ -87,7 +87,7 @@ class Domain:
         found: dict[Step, None] = {}
         for atom in (literal.atom for literal in literals(formula) if literal.atom.is_ground):
             for name, template in self._templates.items():
-                for added in template.effect.adds if self._sensors[name] else ():
+                for added in template.effect.adds if self._sensors[name] and template.senses is None else ():
                     if (binding := unify(added, atom)) is not None:
                         found |= dict.fromkeys(self._ground_sensors(name, binding))
         return list(found)
@@ -137,11 +137,14 @@ class Domain:
     def _sensor_calls(self, behavior: str) -> Iterator[Atom]:
         contracts = self.library.contracts
         where = self.library.where("behaviors", behavior, "sensed_by")
+        # An action is confirmed by a condition, and a condition is informed by perception that is none.
+        wants_condition = contracts[behavior].senses is None
+        usable = [n for n, c in contracts.items() if c.type == "perception" and bool(c.senses) == wants_condition]
         for text in contracts[behavior].sensed_by:
             call = next(literals(parse_formula(text))).atom
             sensor, ports = self.find_behavior(call.name), [fold(arg) for arg in call.args]
-            if sensor is None or contracts[sensor].senses is None:
-                raise InputError(unknown("condition", call.name, [n for n, c in contracts.items() if c.senses]), where)
+            if sensor is None or sensor not in usable:
+                raise InputError(unknown("perception behavior that fits", call.name, usable), where)
             if len(ports) != len(contracts[sensor].ports) or not contracts[behavior].ports.keys() >= set(ports):
                 raise InputError(f"{sensor} takes {len(contracts[sensor].ports)} of {behavior}'s ports", where)
             yield Atom(sensor, tuple(f"{{{port}}}" for port in ports))

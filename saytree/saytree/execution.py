@@ -93,8 +93,12 @@ class Execution:
             return False
         support = all_of(literal.atom for literal in self._context.facts.witness(goal) if literal.positive)
         excluded = all_of(literal.atom for literal in literals(goal) if not literal.positive)
-        checks: list[Node] = [Call(sensor, "") for sensor in self._domain.sensors(support)]
-        checks += [Builtin(Kind.FORCE_SUCCESS, "", "", (Call(s, ""),)) for s in self._domain.sensors(excluded)]
+        must_find, must_run = self._domain.sensors(support), self._domain.sensors(excluded)
+        # What was believed from the start has not been seen yet, and may be out of view.
+        unseen = [sensor for sensor in must_find if sensor not in self.progress.succeeded]
+        must_run = [step for sensor in unseen for step in self._domain.confirmations(sensor)] + must_run
+        checks: list[Node] = [Builtin(Kind.FORCE_SUCCESS, "", "", (Call(step, ""),)) for step in must_run]
+        checks += [Call(sensor, "") for sensor in must_find]
         tree = Builtin(Kind.SEQUENCE, "Sense the goal again", "", (*checks, Holds(goal, "")))
         return self.tick_to_end(tree, shown=False).status is NodeStatus.SUCCESS
 

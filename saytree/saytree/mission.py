@@ -161,7 +161,11 @@ class Mission:
     ) -> Result:
         """`plan`, then `execute`. Bad input raises InputError; every other outcome is in the result."""
         history = self._history if (instruction, goal, tree) == (None, None, None) else None
-        if history and history.result.status == "succeeded":
+        if (
+            history
+            and history.result.status == "succeeded"
+            and not (self._job_mission and self._job_mission.is_spoken_to)
+        ):
             return history.whole_result()
         before = self._totals()
         if self.options.run_dir and self._job_mission:

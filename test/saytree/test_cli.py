@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from helpers import WARD_OPTIONS, tree_xml
+from helpers import JOB, WARD_OPTIONS, tree_xml
 
 FIELDS = {"status", "message", "model_calls", "plan_s", "robot_s", "recoveries", "steps"}
 
@@ -30,6 +30,26 @@ def test_a_tree_that_hides_a_drop_does_not_succeed(cli, tmp_path):
         tree_xml(f'<Sequence>{pick}<ForceSuccess><Lift object="soup_can"/></ForceSuccess></Sequence>')
     )
     assert cli("run", "--tree", tmp_path / "t.xml", "--fault", "slip", "--json").json["status"] == "failed"
+
+
+@pytest.mark.parametrize("seed", [0, 1])
+def test_a_condition_is_sensed_even_if_its_subject_is_out_of_view(cli, model_server, seed):
+    said = "If the soup is on the desk, go to the shelf. Otherwise go home."
+    model_server.replies[said] = "if at(soup, desk): go_to(shelf)\nelse: go_home()"
+    done = [
+        step["behavior"] for step in cli("run", said, "--seed", seed, "--json", *model_server.arguments).json["steps"]
+    ]
+    assert done[:3] == ["Detection", "IsObjectAt", "Approach"]
+
+
+def test_piped_lines_amend_a_job_and_a_pause_cannot_hang_it(model_server):
+    model_server.replies["skip 1"] = "skip(1)"
+    command = [sys.executable, "-m", "saytree", "run", "--job", JOB, "--dry-run", "--json", *model_server.arguments]
+    command += ["--say-after", "painted(location_3)", "pause"]
+    result = json.loads(
+        subprocess.run(command, input="skip 1\r\n\n", capture_output=True, text=True, timeout=120).stdout
+    )
+    assert (result["status"], "Painted: 2, 3 " in result["message"]) == ("canceled", True)
 
 
 def test_a_planned_tree_checks_and_runs(cli, tmp_path):

@@ -80,6 +80,12 @@ def test_a_half_painted_wall_is_named_and_drawn(cli, model_server, tmp_path):
     assert "location 2 was left half painted" in cli("resume", tmp_path / "run").err
 
 
+def test_a_finished_job_can_be_asked_for_more(cli, model_server, tmp_path):
+    model_server.replies["Paint 1 again"] = "repeat(1)"
+    cli("run", "--job", JOB, "--dry-run", "--run-dir", tmp_path / "run", *model_server.arguments)
+    assert "Painted: 1-6, 1 " in cli("resume", tmp_path / "run", "--say", "Paint 1 again").out
+
+
 def test_two_processes_cannot_drive_one_run(cli, tmp_path):
     with Mission(Options(dry_run=True, run_dir=tmp_path)) as mission:
         mission.run(goal="home()")

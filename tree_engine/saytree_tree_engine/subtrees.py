@@ -50,7 +50,8 @@ def call(step: Step) -> Element:
 
 def sensed(domain: Domain, formula: Formula) -> Element:
     """A condition that reads the sensors of a formula's facts before it judges it."""
-    return sequence([*(node(Kind.FORCE_SUCCESS, [call(sensor)]) for sensor in domain.sensors(formula)), holds(formula)])
+    readings = [step for sensor in domain.sensors(formula) for step in (*domain.confirmations(sensor), sensor)]
+    return sequence([*(node(Kind.FORCE_SUCCESS, [call(step)]) for step in dict.fromkeys(readings)), holds(formula)])
 
 
 def staircase(domain: Domain, moves: Sequence[Move], goal: Formula | None, outcome: Sequence[Literal]) -> Element:

@@ -15,6 +15,7 @@ class IsObjectAt(Behavior):
         discovers=True,
         effects="not at(object, _) and at(object, place)",
         occupies=("head",),
+        sensed_by=("Detection(object)",),
         failures={"not_there": "not at(object, place)"},
     )
 

@@ -18,7 +18,11 @@ _ABLE_TO = (
     "I can skip, reorder or repeat walls, change strokes and speeds, keep away from people or places, "
     "keep to working hours, and answer questions about the work."
 )
-_REASON = re.compile(r"\b(because|due to|since)\b[^.,;!?]*", re.IGNORECASE)
+# A reason opens with one of these words, or is a closing remark with no number in it and no further wish.
+_REASON = re.compile(
+    r"\b(because|due to|since)\b[^.,;!?]*|, (the|it|they|there)\b(?!.*\b(too|also|well|should|must|needs?)\b)[^\d,;]*$",
+    re.IGNORECASE,
+)
 _COLOURS = "red|orange|yellow|green|blue|purple|violet|pink|brown|black|white|gr[ae]y|beige|cream|colou?r"
 _BEYOND_THE_ROBOT = re.compile(
     rf"\b(paint|make|use|do|give|want|with|in)\b[^,.;]*\b({_COLOURS}|ceiling)s?\b(?! (room|wall|door))", re.IGNORECASE
@@ -63,9 +67,10 @@ class AmendmentReader:
         rules = edit_rules(verbs, groups, self._room_words & set(tokens(context)))
         grammar = f'root ::= edit ("\\n" edit){{0,7}}\n{rules}'
         edits = parse_edits(self._model.complete(EDIT_PROMPT, *turns, max_tokens=_REPLY_TOKENS, grammar=grammar))
+        edits = mend(edits, context)
         if not edits or (_only_asks(turns[-1]) and any(edit.verb is not Verb.ASK for edit in edits)):
             raise Question("I heard no change in that. What would you like?")
-        return mend(edits, context)
+        return edits
 
 
 def _only_asks(sentence: str) -> bool:

@@ -19,7 +19,7 @@ _EXCEPTION = r"\b(all|every\w*)\b.*\b(except|but|apart|other than)\b"
 _NEGATION_OR_STATEMENT = r"n't|'s\b|\b(not|no|never|dont|without|off|out|avoid|is|are|has|have|still)\b"
 _SIGNS = {
     Verb.ONLY: rf"\b(only|just|nothing but|nothing else)\b|{SKIPPING}.*{_EXCEPTION}",
-    Verb.STOP_AFTER: r"\b(stop|enough|quit|finish|end|day|last|final|up to|further|halt|done|after)",
+    Verb.STOP_AFTER: r"\b(stop|enough|quit|halt|call it|pack up|up to|further|that'?s (it|all)|(finish|end) (at|after|with))\b",
     Verb.RESTORE: rf"\b(back|restore|unskip|include|after all|ready|dry|can)\b|(not|n't|never) {SKIPPING}",
     Verb.REPEAT: r"\b(again|redo|repeat|repaint|twice|once more|over|(second|another) (time|coat))\b",
     Verb.DO_FIRST: r"\b(first|start|begin|next|now|away|immediately|priorit\w+|urgent\w*|then|order)\b",
@@ -37,6 +37,7 @@ _SIGNS = {
     Verb.WORK_HOURS: rf"{_CLOCK}|\bwork\w* (only )?(between|from)\b",
     Verb.BREAK_HOURS: _CLOCK,
 }
+GIVEN_TO_ALL = {Verb.STROKES, Verb.SPEED, Verb.ARM_SPEED}
 # Words that are never idle: one of these edits must answer to each.
 _DEMANDS = {
     r"\bstrokes?\b": {Verb.STROKES},
@@ -44,6 +45,7 @@ _DEMANDS = {
     r"\b(skip|omit)\b": {Verb.SKIP, Verb.ONLY, Verb.STOP_AFTER, Verb.RESTORE, Verb.STAY_OUT},
     r"\b(redo|repaint)\b": {Verb.REPEAT},
     r"(?<=\d )first\b": {Verb.DO_FIRST, Verb.MOVE_BEFORE},
+    r"(?<=the )(very )?end\b": {Verb.DO_LAST, Verb.REPEAT, Verb.SKIP, Verb.ONLY, *GIVEN_TO_ALL},
     r"(?<=\d )last\b": {Verb.DO_LAST, Verb.REPEAT},
 }
 _GROUPS = {
@@ -56,7 +58,6 @@ _GROUPS = {
     "even": "even",
     "all": "all every everything everywhere rest remaining others whole each else order backwards",
 }
-GIVEN_TO_ALL = {Verb.STROKES, Verb.SPEED, Verb.ARM_SPEED}
 
 _PLAIN = frozenset(
     stems(
@@ -80,10 +81,20 @@ def verbs_in(sentence: str) -> set[Verb]:
     """The edits that the words hint at. Any statement may mean a skip, as "it is still wet" does."""
     text = sentence.lower()
     verbs = {verb for verb, sign in _SIGNS.items() if re.search(sign, text)}
-    may_skip = not verbs or re.search(rf"{SKIPPING}|{_EXCEPTION}|{_NEGATION_OR_STATEMENT}", text)
+    clauses = re.split(r"[.;!?]|,(?! ?\d)", text)
+    may_skip = not verbs or re.search(_EXCEPTION, text) or any(map(_may_skip, clauses))
     keeps_only_some = re.search(rf"{SKIPPING}.*{_EXCEPTION}", text)
     verbs |= {Verb.SKIP} if may_skip and not keeps_only_some else set()
     return verbs | ({Verb.ASK} if is_question(sentence) else set())
+
+
+def _may_skip(clause: str) -> bool:
+    """ "Leave 3" may, but not "leave 3 until the end"."""
+    asks_for_more = any(re.search(_SIGNS[verb], clause) for verb in (Verb.STROKES, Verb.SPEED))
+    is_ordering = re.search(r"\b(the (very )?end|before|\d+ (first|last)|(until|till|for) (last|later))\b", clause)
+    is_outright = re.search(r"\b(skip|omit|cancel|forget|ignore|exclude|leave out|miss out)\b", clause)
+    is_possible = re.search(f"{SKIPPING}|{_NEGATION_OR_STATEMENT}", clause)
+    return bool(is_outright or (is_possible and not asks_for_more and not is_ordering))
 
 
 def groups_in(sentence: str) -> set[str]:
@@ -94,7 +105,9 @@ def groups_in(sentence: str) -> set[str]:
 
 def is_plain(sentence: str, edits: Sequence[Edit], room_words: frozenset[str]) -> bool:
     """Whether the words say no more than edits can. Any other sentence gets a second look from the model."""
-    is_hinted = all(edit.verb is not Verb.SKIP for edit in edits) or re.search(SKIPPING, sentence.lower())
+    is_hinted = all(edit.verb is not Verb.SKIP for edit in edits) or re.search(
+        rf"{SKIPPING}|n't|\bnot?\b", sentence.lower()
+    )
     words = (word for word in tokens(sentence) if word.isalpha() and word not in english.FILLER | room_words)
     return bool(is_hinted) and all(stem(word) in _PLAIN or stated(word) for word in words)
 
@@ -116,14 +129,22 @@ def check_against_words(edit: Edit, sentence: str) -> None:
         raise Question(f"How much? Please give a number for the {edit.verb.replace('_', ' ')}.")
 
 
+def taken_back(sentence: str) -> set[float]:
+    """In "skip 6, no, 7" or "skip 6. Actually make that 7", the 6."""
+    marker = r"\b(no(?=[, ]+(wait|sorry|\d))|sorry|i meant?|make (that|it)(?= \w+\W*$)|wait|rather|correction)\b"
+    for found in reversed(list(re.finditer(marker, sentence, re.IGNORECASE))):
+        before, after = stated(sentence[: found.start()]), stated(sentence[found.end() :])
+        if before and after:
+            return set(before[-len(after) :]) - set(after)
+    return set()
+
+
 def check_nothing_dropped(sentence: str, edits: Sequence[Edit]) -> None:
     """Raise a Question for a plain request or a number that no edit uses, unless the person took it back."""
     for sign, verbs in _DEMANDS.items():
         if (found := re.search(sign, sentence.lower())) and not any(edit.verb in verbs for edit in edits):
             raise Question(f"I did not understand what to do about {found[0]!r}. Please say it another way.")
-    numbers = stated(sentence)
-    if taken_back := re.search(r".*\b(no|sorry|mean|meant|actually|wait|rather)\b(?=.*\d)", sentence, re.IGNORECASE):
-        numbers = stated(sentence[taken_back.end() :])
+    numbers = [number for number in stated(sentence) if number not in taken_back(sentence)]
     used = {number for edit in edits for number in written(f"{' '.join(edit.places)} {edit.value}")}
     used |= {form for number in used for form in (round(number / 100, 6), number - 12, 100 - number, 0)}
     used |= {3.0, 5.0, 10.0} if used & {33, 20, 10, 75} and re.search("third|fifth|tenth|quarters", sentence) else set()

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from saytree_llm_planner.jobs.edits import Edit, Verb
-from saytree_llm_planner.jobs.evidence import GIVEN_TO_ALL, SKIPPING
+from saytree_llm_planner.jobs.evidence import GIVEN_TO_ALL, SKIPPING, taken_back
 from saytree_llm_planner.jobs.numbers import stated
 
 _SPEEDS = (Verb.SPEED, Verb.ARM_SPEED)
@@ -14,6 +14,7 @@ _PLACE = r"(?:(?:painting|location|wall|number|the) )*(\w+)"
 
 def mend(edits: Sequence[Edit], sentence: str) -> tuple[Edit, ...]:
     text = sentence.lower()
+    edits = _without_corrected(edits, text)
     mended = [_extended(each, text) for edit in edits for each in _without_kept_walls(edit, text)]
     if re.search(r"\b(now|next|first|right away|straight away|immediately|at once)\b", text) and len(mended) == 1:
         mended += [
@@ -22,6 +23,12 @@ def mend(edits: Sequence[Edit], sentence: str) -> tuple[Edit, ...]:
             if edit.verb is Verb.REPEAT and "".join(edit.places).isdecimal()
         ]
     return tuple(_anchored(_signed(edit, text), text) for edit in _joined(mended, text))
+
+
+def _without_corrected(edits: Sequence[Edit], text: str) -> list[Edit]:
+    gone = {f"{number:g}" for number in taken_back(text)}
+    kept = [replace(edit, places=tuple(place for place in edit.places if place not in gone)) for edit in edits]
+    return [new for old, new in zip(edits, kept, strict=True) if new.places or not old.places]
 
 
 def _without_kept_walls(edit: Edit, text: str) -> Iterator[Edit]:

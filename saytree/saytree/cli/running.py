@@ -10,7 +10,7 @@ from pathlib import Path
 from threading import Thread
 
 from saytree.cli.terminal import Terminal, exit_status
-from saytree.events import Event, Planned
+from saytree.events import Event, Paused, Planned
 from saytree.mission import Mission
 from saytree.options import Options
 from saytree.runs.history import read_history
@@ -22,6 +22,7 @@ STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 _MAY_CHANGE_ON_RESUME = ("model", "base_url", "model_timeout_s")
 _OF_ONE_SITTING = ("pace", "approve_amendments")
 _LONGEST_LINE = 65_536
+_PIPE_DRAIN_S = 0.2
 
 
 def run_command(arguments: Namespace, options: Options, terminal: Terminal) -> int:
@@ -74,7 +75,8 @@ class _Sitting:
         self._arguments = arguments
         self._terminal = terminal
         self._mission: Mission | None = None
-        self._is_listening = False
+        self._listener: Thread | None = None
+        self._is_paused = self._has_input_ended = False
 
     def drive(self, mission: Mission, instruction: str | None, goal: str | None, tree: str | None) -> int:
         self._mission, arguments = mission, self._arguments
@@ -85,7 +87,7 @@ class _Sitting:
         for fact, text in arguments.say_after:
             mission.say(text, after=fact)
         if mission.options.job and not sys.stdin.isatty():
-            self._start_listening(mission)
+            self._start_listening(mission).join(_PIPE_DRAIN_S)  # lines that are piped in count as said at the start
         elif mission.options.job and not (goal or tree):
             mission.prepare()
         approve = (lambda read_back: True) if arguments.yes else self._terminal.ask_approval
@@ -98,12 +100,21 @@ class _Sitting:
                 signal.signal(number, lambda *_: mission.stop())
             if event.is_job:
                 self._start_listening(mission)
+        if isinstance(event, Paused):
+            self._is_paused = event.is_paused
+            self._end_a_hopeless_pause()
         self._terminal.show(event)
 
-    def _start_listening(self, mission: Mission) -> None:
-        if not self._is_listening:
-            self._is_listening = True
-            Thread(target=self._read_lines, args=(mission,), name="typed lines", daemon=True).start()
+    def _end_a_hopeless_pause(self) -> None:
+        """With its input closed, nobody could ever tell the robot to go on."""
+        if self._is_paused and self._has_input_ended and self._mission:
+            self._mission.stop()
+
+    def _start_listening(self, mission: Mission) -> Thread:
+        if self._listener is None:
+            self._listener = Thread(target=self._read_lines, args=(mission,), name="typed lines", daemon=True)
+            self._listener.start()
+        return self._listener
 
     def _read_lines(self, mission: Mission) -> None:
         signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGTTIN])  # a run in the background must not be suspended
@@ -115,3 +126,5 @@ class _Sitting:
                         mission.say(text)
                     except SaytreeError as error:
                         self._terminal.note(f"error: {error}", "red")
+        self._has_input_ended = True
+        self._end_a_hopeless_pause()

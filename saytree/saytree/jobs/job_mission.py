@@ -45,6 +45,11 @@ class JobMission:
     def dialogue_s(self) -> float:
         return self._supervision.plan_s if self._supervision else 0.0
 
+    @property
+    def is_spoken_to(self) -> bool:
+        """Whether words wait that were said since the mission was opened."""
+        return bool(self._unjournalled)
+
     def take_up(self, history: History, facts: Facts) -> None:
         """Go on from a journal, with all that was said and not yet answered."""
         self._ids = count(len(history.timeline) + 1 + max(history.unanswered, default=0))
