@@ -19,7 +19,7 @@ _EXCEPTION = r"\b(all|every\w*)\b.*\b(except|but|apart|other than)\b"
 _NEGATION_OR_STATEMENT = r"n't|'s\b|\b(not|no|never|dont|without|off|out|avoid|is|are|has|have|still)\b"
 _SIGNS = {
     Verb.ONLY: rf"\b(only|just|nothing but|nothing else)\b|{SKIPPING}.*{_EXCEPTION}",
-    Verb.STOP_AFTER: r"\b(stop|enough|quit|halt|call it|pack up|up to|further|that'?s (it|all)|(finish|end) (at|after|with))\b",
+    Verb.STOP_AFTER: r"\b(stop|enough|quit|halt|call it|pack up|up to|further|that's all|(finish|end) (at|after))\b",
     Verb.RESTORE: rf"\b(back|restore|unskip|include|after all|ready|dry|can)\b|(not|n't|never) {SKIPPING}",
     Verb.REPEAT: r"\b(again|redo|repeat|repaint|twice|once more|over|(second|another) (time|coat))\b",
     Verb.DO_FIRST: r"\b(first|start|begin|next|now|away|immediately|priorit\w+|urgent\w*|then|order)\b",
