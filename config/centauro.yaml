@@ -22,7 +22,10 @@ arm:
   workspace:  # check
     - {heading: 0.0, left: -0.28, ahead: [0.75, 1.0]}
     - {heading: 0.4, left: -0.15, ahead: [0.70, 1.05]}
+    - {heading: 0.8, left: -0.05, ahead: [0.70, 1.00]}
     - {heading: -0.4, left: -0.35, ahead: [0.80, 1.00]}
+    - {heading: 1.2, left: 0.05, ahead: [0.70, 0.95]}
+    - {heading: -0.8, left: -0.38, ahead: [0.80, 0.95]}
   cartesio:
     reach: /cartesian/dagana_2_tcp/reach  # some versions have no /cartesian prefix
     type: cartesian_interface_ros/action/ReachPose  # in older versions, cartesian_interface

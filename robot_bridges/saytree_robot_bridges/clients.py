@@ -14,6 +14,10 @@ from saytree_robot_bridges.link import Link, Need
 from saytree_robot_bridges.spinning import build_on
 
 
+FLICKER_S = 1.0
+"""A server can seem absent for a moment while other nodes come and go."""
+
+
 class Aborted(Failure):
     def __init__(self, cause: str, server: str, result: Any) -> None:
         code = getattr(result, "error_code", 0)
@@ -60,6 +64,7 @@ class Goal(Outcome[Any]):
         self._on_cancel = on_cancel
         self._accepted: Any = None
         self._sent_at = time.monotonic()
+        self._missed_at: float | None = None
         self._canceled_at: float | None = None
         link.beat()
         link.spinner.soon(lambda: action.client.send_goal_async(goal).add_done_callback(self._on_answer))
@@ -68,7 +73,8 @@ class Goal(Outcome[Any]):
         timeouts, now, name = self._link.config.timeouts, time.monotonic(), self._action.name
         if self.outcome is not None:
             return True
-        if not self._action.is_ready():
+        self._missed_at = None if self._action.is_ready() else self._missed_at or now
+        if self._missed_at and now - self._missed_at > FLICKER_S:
             self._give_up(f"{name} went away in mid-goal")
         elif self._canceled_at is not None and now - self._canceled_at > timeouts.stop:
             self._give_up(f"{name} did not stop within {timeouts.stop:g} s of the cancel")

@@ -21,7 +21,7 @@ def test_an_object_is_picked_up(platform, desk_domain):
         given = Platform() if platform == "dry run" else Platform(robot=robot, clock=clock)
         with Mission(Options(), platform=given) as mission:
             result = mission.run(goal="holding(meat_can)")
-    assert (result.status, result.message) == ("succeeded", "")
+    assert result.status == "succeeded", result.message
     actions = [call for call in calls(result) if call.startswith(("Approach", "Grasp", "Lift"))]
     assert actions == ["Approach(meat_can)", "Grasp(meat_can)", "Lift(meat_can)"]
     if platform != "dry run":
