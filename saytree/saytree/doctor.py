@@ -3,6 +3,7 @@
 import platform
 import shutil
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import partial
 from importlib.metadata import version
 from pathlib import Path
@@ -38,7 +39,10 @@ def examine(options: Options) -> Iterator[Finding]:
     if not options.is_simulated:
         from saytree.ros.hardware import examine_robot
 
-        yield from examine_robot(Path(options.robot_name))
+        domain = None
+        with suppress(SaytreeError):  # reported above
+            domain = load_domain(options)
+        yield from examine_robot(Path(options.robot_name), domain)
 
 
 def _domain(options: Options) -> str:
