@@ -1,17 +1,4 @@
-"""For colcon. pip uses the pyproject.toml at the root."""
+from pathlib import Path
+from runpy import run_path
 
-from setuptools import find_packages, setup
-
-NAME = "saytree_behavior_lib"
-
-setup(
-    name=NAME,
-    version="0.1.0",
-    packages=find_packages(),
-    package_data={"": ["*", "*/*"]},
-    exclude_package_data={"": ["*.pyc"]},
-    data_files=[
-        ("share/ament_index/resource_index/packages", [f"resource/{NAME}"]),
-        (f"share/{NAME}", ["package.xml"]),
-    ],
-)
+run_path(str(Path(__file__).resolve().parents[1] / "colcon_setup.py"))["set_up"]()

@@ -25,7 +25,7 @@ from ros.nodes import nodes_up
 from ros.ros_types import need_robot_types, plain_environment
 from ros.waiting import eventually
 
-IDLE_S = 20
+IDLE_S = 15
 
 
 def keep_model_busy(nodes, is_over: threading.Event, answers: list[str]) -> None:

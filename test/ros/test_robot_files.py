@@ -74,7 +74,9 @@ def test_a_bad_launch_argument_starts_nothing(given, simulated, message):
 
 
 def test_only_a_simulation_keeps_discovery_on_this_host(monkeypatch):
-    monkeypatch.delenv("ROS_AUTOMATIC_DISCOVERY_RANGE", raising=False)
+    monkeypatch.setenv("ROS_DISTRO", "jazzy")
+    monkeypatch.setenv("ROS_AUTOMATIC_DISCOVERY_RANGE", "SUBNET")
+    assert describe({"discovery": "subnet"}, simulated=True).environment["ROS_AUTOMATIC_DISCOVERY_RANGE"] == "SUBNET"
     simulation, real = describe({"job": str(JOB)}, simulated=True), describe({"robot": str(HUSKY)}, simulated=False)
     assert simulation.environment["ROS_AUTOMATIC_DISCOVERY_RANGE"] == "LOCALHOST"
     assert "ROS_AUTOMATIC_DISCOVERY_RANGE" not in real.environment

@@ -11,6 +11,7 @@ def add_ros_commands(parser: ArgumentParser, common: ArgumentParser) -> None:
 
     up = command("up", "start the nodes, as the launch files do")
     up.add_argument("--nodes", choices=("all", "executor", "planner"), default="all", help="which to start here")
+    up.add_argument("--discovery", choices=("localhost", "subnet"), default="", help="how far DDS looks")
     up.add_argument("--use-sim-time", action="store_true", help="follow /clock, as with Gazebo")
 
     send = command("send", "send the executor a goal, and follow it")

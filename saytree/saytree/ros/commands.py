@@ -42,7 +42,7 @@ def _up(arguments: Namespace, options: Options, terminal: Terminal) -> int:
     if arguments.yes:
         raise InputError("--yes approves one plan, so give it to `saytree ros send`")
     require_ros()
-    given = {name: getattr(arguments, name) for name in ("namespace", "nodes", "use_sim_time")}
+    given = {name: getattr(arguments, name) for name in ("namespace", "nodes", "discovery", "use_sim_time")}
     description = describe(values_from(options) | given, simulated=options.is_simulated)
     ensure_own_interfaces(terminal.note)
     terminal.note(f"Starting {description.summary}. Ctrl-C stops it.")

@@ -17,6 +17,7 @@ from saytree_llm_planner.choice import ModelChoice
 from saytree_robot_bridges.config import load_config
 
 DISCOVERY_RANGE = "ROS_AUTOMATIC_DISCOVERY_RANGE"
+RANGES = ("localhost", "subnet")
 PARTS = ("all", "executor", "planner")
 BRIDGE_MODULES = ("nav2_msgs", "moveit_msgs", "control_msgs", "tf2_msgs", "pymoveit2")
 
@@ -76,15 +77,22 @@ def describe(given: Values, *, simulated: bool) -> Description:
         for name, is_wanted in wanted.items()
         if is_wanted
     ]
-    environment = {SUPERVISOR: str(os.getpid())}
-    if simulated:
-        environment[DISCOVERY_RANGE] = os.environ.get(DISCOVERY_RANGE, "LOCALHOST")
+    environment = {SUPERVISOR: str(os.getpid())} | _discovery(values["discovery"], simulated=simulated)
     rviz = None
     if values["rviz"]:
         tf = (("/tf", config.frames.tf), ("/tf_static", config.frames.tf_static)) if config else ()
         remaps = [word for name, topic in tf if config for word in ("-r", f"{name}:={config.qualified(topic.name)}")]
         rviz = ["-d", str(shared_folder("config") / "saytree.rviz"), *_namespace_arguments(values), *remaps]
     return Description(nodes, environment, "the planner alone" if part == "planner" else summary, rviz)
+
+
+def _discovery(chosen: str, *, simulated: bool) -> dict[str, str]:
+    if chosen.lower() not in ("", *RANGES):
+        raise InputError(unknown("range of discovery", chosen, RANGES))
+    inherited = os.environ.get(DISCOVERY_RANGE)
+    if inherited == "SUBNET" and "ROS_DISTRO" in os.environ:  # sourcing ROS sets this, so it is nobody's wish
+        inherited = None
+    return {DISCOVERY_RANGE: chosen.upper() or inherited or "LOCALHOST"} if chosen or simulated else {}
 
 
 def _simulated_bridges(robot: str, chosen: str) -> tuple[Path | None, str]:

@@ -13,6 +13,7 @@ from saytree_behavior_lib.facts import Facts
 from saytree_robot_bridges.spinning import Spinner
 
 SNAPSHOT_PERIOD_S = 0.1
+NEW_WATCHER_S = 2.0
 
 
 class Introspection:
@@ -27,6 +28,7 @@ class Introspection:
         self._tree = BehaviourTree(idle)
         self._tree.setup(node=node)
         self._due = 0.0
+        self._opened: dict[Any, float] = {}
 
     def show(self, root: Behaviour, facts: Facts) -> None:
         if root.status is not Status.RUNNING or time.monotonic() > self._due:
@@ -51,8 +53,14 @@ class Introspection:
         for node in tree.root.iterate():
             if node.status is not Status.INVALID:
                 tree.snapshot_visitor.run(node)
+        # py_trees_ros closes a view that has no subscriber, and a new watcher takes a moment to be discovered.
+        exchange, now = tree.blackboard_exchange, time.monotonic()
+        self._opened = {view: self._opened.get(view, now) for view in exchange.views}
+        new = [view for view, opened in self._opened.items() if now - opened < NEW_WATCHER_S]
+        exchange.views = [view for view in exchange.views if view not in new]
         for handler in tree.post_tick_handlers:
             handler(tree)
+        exchange.views += new
         tree.count += 1
 
 

@@ -15,6 +15,7 @@ from saytree_behavior_lib.errors import InputError, SaytreeError
 from saytree_robot_bridges.spinning import Spinner
 
 POLL_S = 0.25
+SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
 
 class Process:
@@ -23,7 +24,7 @@ class Process:
         self._supervisor = os.environ.pop(SUPERVISOR, "")
         self._signals, writing_end = os.pipe2(os.O_NONBLOCK | os.O_CLOEXEC)
         signal.set_wakeup_fd(writing_end)
-        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        for number in SIGNALS:
             signal.signal(number, self._on_signal)
         self.spinner = Spinner(sys.argv)
         self.node = self.spinner.node(name)
@@ -58,5 +59,7 @@ def run_node(name: str, serve: Callable[[Process], None]) -> int:
         process.node.get_logger().fatal(str(error))
         return 2 if isinstance(error, InputError) else 1
     finally:
+        for number in SIGNALS:  # launch repeats the terminal's Ctrl-C, which would kill an interpreter that is exiting
+            signal.signal(number, signal.SIG_IGN)
         process.spinner.close()
     return 0

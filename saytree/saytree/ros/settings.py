@@ -45,6 +45,7 @@ LAUNCH_ARGUMENTS = PARAMETERS | {
     "namespace": Setting("", "the namespace of saytree's nodes"),
     "use_sim_time": Setting(False, "follow /clock, as with Gazebo"),
     "nodes": Setting("all", "which to start on this machine: all, executor or planner"),
+    "discovery": Setting("", "localhost or subnet: how far DDS looks. A simulation keeps to localhost by default"),
     "rviz": Setting(False, "start RViz"),
 }
 
