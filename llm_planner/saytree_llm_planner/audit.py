@@ -98,7 +98,9 @@ class Audit:
         explained = self.mentions.stems | self.lexicon.words_of(named)
         explained = explained.union(*(stems(reading.call.name) for reading in readings))
         used = [reading.command for reading in readings if reading.command]
-        on_the_way = [command for command in self._commands_said(clause) if command.template.behavior in self.planned]
+        # A verb is also accounted for by a step on the way or, in "without lifting it", by there being none.
+        is_negated = "without" in clause.words
+        on_the_way = [c for c in self._commands_said(clause) if (c.template.behavior in self.planned) != is_negated]
         for command in used + on_the_way:
             explained = explained.union(*command.wordings, stems(command.example))
         leftovers = [word for word in clause.words if word not in english.FILLER and stem(word) not in explained]
@@ -141,7 +143,7 @@ class Audit:
             raise Question(f"I did not understand what not to do in {str(clause)!r}. {_REPHRASE}")
         if not (inferred or other_verb or leftovers or any(map(self.lexicon.partly_named, own_verbs))):
             return
-        may_be_swapped = inferred and any(stem(word) not in own_verbs for word in leftovers)
+        may_be_swapped = inferred and any(stem(word) not in own_verbs for word in set(leftovers) - english.PARTICLES)
         done = " and ".join(map(self._describe, doing))
         if self.judge.same_action(str(clause), done) < (SURE_OF_INFERENCE if may_be_swapped else SURE_OF_ACTION):
             raise unable(str(clause), self.commands, self.lexicon.world)

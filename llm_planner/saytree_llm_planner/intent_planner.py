@@ -22,6 +22,7 @@ _INTENT_TOKENS = 48
 _TOKENS_PER_WORD = 3
 # An "if" that is only good manners, or that opens a question, is no condition.
 _NO_CONDITION_AFTER = {"you can", "you could", "you would", "you please", "you do", "possible", "not"}
+_CONDITIONAL_WORDS = english.CONDITION | {"case", "provided", "whether", "otherwise", "else", "long"}
 _NO_CONDITION_BEFORE = {"check", "see", "wonder", "wondering", "great", "nice", "mind"}
 
 
@@ -90,5 +91,8 @@ def _check_condition_kept(words: list[str], intent: Intent) -> None:
         and not {" ".join(words[at + 1 : at + 1 + length]) for length in (1, 2)} & _NO_CONDITION_AFTER
         and not set(words[at - 1 : at]) & _NO_CONDITION_BEFORE
     ]
-    if conditions and not any(isinstance(line, Conditional) for line in intent):
+    has_condition = any(isinstance(line, Conditional) for line in intent)
+    if conditions and not has_condition:
         raise Question(f"I did not understand the condition in {' '.join(words[conditions[0] :])!r}. What should I do?")
+    if has_condition and not _CONDITIONAL_WORDS & set(words):
+        raise Question("Should I make that so, or only check whether it is? Please say it with 'first' or with 'if'.")
