@@ -19,6 +19,15 @@ class Canceled(Failure):
         super().__init__("canceled", "the command was canceled")
 
 
+def pass_tick() -> Work[Canceled | None]:
+    """Gives a cancel instead of raising it, for work that must first come to rest."""
+    try:
+        yield
+    except Canceled as cancel:
+        return cancel
+    return None
+
+
 class Command(Generic[_Value]):
     """The handle of some work."""
 

@@ -8,7 +8,7 @@ import toppra
 
 from saytree_behavior_lib.capabilities import Failure
 from saytree_behavior_lib.poses import Array
-from saytree_simulation.commands import Canceled, Work
+from saytree_simulation.commands import Canceled, Work, pass_tick
 from saytree_simulation.physics import TICK, Servos
 
 SETTLING_TICKS = 2
@@ -33,7 +33,7 @@ def follow(
         return
     trajectory = _time(path, limits)
     time, pace = 0.0, share()
-    canceled = None
+    canceled: Canceled | None = None
     while time < trajectory.duration and pace > 0:
         if pace != (wanted := 0.0 if canceled else share()):
             speeds = np.maximum(np.abs(trajectory(time, 1)), 1e-9)
@@ -41,15 +41,9 @@ def follow(
             pace = min(max(wanted, pace - change), pace + change)
         time = min(time + pace * TICK, trajectory.duration)
         servos.targets[joints] = trajectory(time)[: len(joints)]
-        try:
-            yield
-        except Canceled as cancel:
-            canceled = cancel
+        canceled = (yield from pass_tick()) or canceled
     for _ in range(SETTLING_TICKS):
-        try:
-            yield
-        except Canceled as cancel:
-            canceled = cancel
+        canceled = (yield from pass_tick()) or canceled
     if canceled:
         raise canceled
 

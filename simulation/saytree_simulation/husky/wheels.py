@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 
 from saytree_behavior_lib.poses import Stance
-from saytree_simulation.commands import Canceled, Work
+from saytree_simulation.commands import Work, pass_tick
 from saytree_simulation.husky.model import BASE
 from saytree_simulation.husky.routes import is_turn
 from saytree_simulation.physics import TICK, Servos
@@ -31,19 +31,13 @@ class Wheels:
         """Make one move of a route, and say whether it got to the end. Either way, it ends at rest."""
         steer = self._turning(end) if is_turn(start, end) else self._driving(start, end, top_speed)
         canceled, command = None, steer()
-        try:
-            while command and may_go_on():
-                self._roll(*command)
-                yield
-                command = steer()
-        except Canceled as cancel:
-            canceled = cancel
+        while command and not canceled and may_go_on():
+            self._roll(*command)
+            canceled = yield from pass_tick()
+            command = steer()
         while self.speed or self._turn_rate:
             self._roll(0.0, 0.0)
-            try:
-                yield
-            except Canceled as cancel:
-                canceled = cancel
+            canceled = (yield from pass_tick()) or canceled
         if canceled:
             raise canceled
         return command is None
