@@ -60,8 +60,9 @@ def cancel(fake, count: int, model: str | None) -> None:
     with nodes_up("--robot", fake.file, "--model", model or "local") as nodes:
         client = nodes.client
         eventually(client._actions.server_is_ready)
+        asker = threading.Thread(target=keep_model_busy, args=(nodes, is_over, answers), daemon=True)
         if model:
-            threading.Thread(target=keep_model_busy, args=(nodes, is_over, answers), daemon=True).start()
+            asker.start()
             eventually(lambda: answers)
         for _ in range(count):
             fake.log.clear()
@@ -77,6 +78,8 @@ def cancel(fake, count: int, model: str | None) -> None:
             eventually(lambda goal=goal: goal.has_ended("the executor"))
             delays.append(1000 * (fake.cancel_times[-1] - asked_at))
         is_over.set()
+        if model:
+            asker.join()
     assert len(fake.cancel_times) == count
     median, p99 = np.percentile(delays, [50, 99])
     print(f"{count} cancels: median {median:.1f} ms, 99th percentile {p99:.1f} ms, longest {max(delays):.1f} ms")

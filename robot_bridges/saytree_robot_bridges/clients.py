@@ -13,7 +13,6 @@ from saytree_robot_bridges.commands import Outcome, canceled, until
 from saytree_robot_bridges.link import Link, Need
 from saytree_robot_bridges.spinning import build_on
 
-
 FLICKER_S = 1.0
 """A server can seem absent for a moment while other nodes come and go."""
 

@@ -10,7 +10,7 @@ class Interlock:
         self.reason = ""
         """Why nothing may move, or empty."""
         self.conditions: list[Callable[[], str]] = []
-        """Each says what forbids motion right now, or nothing."""
+        """Each says what forbids motion right now, or nothing. Asking one may trip the latch."""
         self._on_trip = on_trip
 
     def trip(self, reason: str) -> None:
@@ -21,17 +21,17 @@ class Interlock:
 
     def obstacle(self) -> str:
         """What no person's word can lift, such as a button that is still pressed."""
-        return next(filter(None, (condition() for condition in self.conditions)), "")
+        return next(filter(None, [condition() for condition in self.conditions]), "")
 
     def release(self) -> str:
         """A person says that the robot may move. Gives what still forbids it, if anything does."""
-        latched, self.reason = self.reason, ""
-        if obstacle := self.obstacle():
-            self.reason = latched
+        if not (obstacle := self.obstacle()):
+            self.reason = ""
         return obstacle
 
     def check(self) -> None:
+        obstacle = self.obstacle()
         if self.reason:
             raise Failure("stopped", f"{self.reason}; nothing moves until a person resumes", recoverable=False)
-        if obstacle := self.obstacle():
+        if obstacle:
             raise Failure("stopped", obstacle, recoverable=False)

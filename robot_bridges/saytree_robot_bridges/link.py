@@ -5,7 +5,6 @@ import time
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from rclpy.parameter import Parameter
 from std_msgs.msg import String
 
 from saytree_behavior_lib.capabilities import Failure
@@ -13,6 +12,7 @@ from saytree_behavior_lib.errors import SaytreeError
 from saytree_robot_bridges.commands import Lane
 from saytree_robot_bridges.config import RobotConfig
 from saytree_robot_bridges.interlock import Interlock
+from saytree_robot_bridges.sim_time import SimTime
 from saytree_robot_bridges.spinning import Spinner
 
 HEARTBEAT = "saytree/heartbeat"
@@ -39,8 +39,6 @@ class Link:
         self.config = config
         self.spinner = spinner
         self.node = node
-        if config.use_sim_time:
-            node.set_parameters([Parameter("use_sim_time", value=True)])
         # Never spun: its topics are read on demand, so an idle robot's sensors cost this process next to nothing.
         self.sensor_node = spinner.helper_node(f"{node.get_name()}_sensors", spun=False, namespace=node.get_namespace())
         self.interlock = Interlock(self._on_trip)
@@ -50,12 +48,18 @@ class Link:
         self.stoppable: set[str] = set()
         """The actions that the watchdog is to cancel."""
         self.needs = [Need("watchdog", self._watchdog_problem)]
+        self._sim_time = None
+        if config.use_sim_time or node.get_parameter("use_sim_time").value:
+            self._sim_time = SimTime(node, self.sensor_node)
+            self.needs.append(Need("simulated time", self._sim_time.problem))
         self._heartbeat = node.create_publisher(String, config.qualified(HEARTBEAT), 1)
         self._beat = ("", 0.0)
         self._last_change = (self.now(), time.monotonic())
         self._awake = threading.Event()
 
     def now(self) -> float:
+        if self._sim_time:
+            self._sim_time.catch_up()
         return float(self.node.get_clock().now().nanoseconds * 1e-9)
 
     def advance(self) -> None:

@@ -13,7 +13,7 @@ from saytree_robot_bridges.head import FixedHead, TrajectoryHead, nothing
 from saytree_robot_bridges.link import Link
 from saytree_robot_bridges.obstacles import Obstacles
 from saytree_robot_bridges.sensors import JointStates
-from saytree_robot_bridges.stops import StopTopic
+from saytree_robot_bridges.stops import watch_stops
 
 
 def bridge_robot(link: Link, domain: Domain) -> Robot:
@@ -27,8 +27,7 @@ def bridge_robot(link: Link, domain: Domain) -> Robot:
 
 def _capabilities(link: Link, domain: Domain) -> dict[str, Any]:
     config, obstacles = link.config, Obstacles(domain.world)
-    for name, stop in config.stops.items():
-        StopTopic(link, name, stop)
+    watch_stops(link)
     parts: dict[str, Any] = {"planning_scene": obstacles, "endpoints": RosEndpoints(link, domain.library)}
     if config.arm or config.head or (config.gripper and not config.gripper.state):
         joints = JointStates(link, config.joints)

@@ -11,6 +11,7 @@ from saytree_robot_bridges.commands import until
 from saytree_robot_bridges.config import Joints, Topic
 from saytree_robot_bridges.link import Link, Need
 from saytree_robot_bridges.messages import interface, qos, seconds
+from saytree_robot_bridges.spinning import take
 
 MAX_SKEW_S = 0.5
 STILL = 0.005
@@ -44,14 +45,11 @@ class Feed:
         self.name: str = self._subscription.topic_name
 
     def news(self) -> Iterator[Any]:
-        subscription = self._subscription
         for _ in range(self._depth):
-            with subscription.handle:
-                taken = subscription.handle.take_message(subscription.msg_type, False)
-            if taken is None:
+            if (message := take(self._subscription)) is None:
                 return
-            self._last = taken[0]
-            yield self._last
+            self._last = message
+            yield message
 
     def latest(self) -> Any:
         """None before the first."""
@@ -82,6 +80,9 @@ class Feed:
             f"the stamps on {self.name} are {abs(lead):.1f} s {'ahead of' if lead > 0 else 'behind'} this clock; "
             "synchronise the computers with chrony, or set use_sim_time for a simulator"
         )
+
+    def has_publisher(self) -> bool:
+        return bool(self._subscription.get_publisher_count())
 
     def silence(self) -> str:
         return silence(self._link, self.name)

@@ -27,6 +27,13 @@ def build_on(node: Any, kind: Any, *arguments: Any, **settings: Any) -> Any:
     return made.result(BUILD_TIMEOUT_S)
 
 
+def take(subscription: Any) -> Any:
+    """The oldest message that waits in a subscription of a node that is not spun, or None."""
+    with subscription.handle:
+        taken = subscription.handle.take_message(subscription.msg_type, False)
+    return taken and taken[0]
+
+
 class Spinner:
     """It has its own context and executor, so it shares nothing with a library that spins the global ones."""
 

@@ -168,6 +168,14 @@ def test_after_an_emergency_stop_nothing_moves_until_a_person_says_so(fake, conn
     rig.finish(rig.robot.base.spin(1))
 
 
+def test_a_stop_that_came_and_went_between_two_motions_still_holds(fake, connect):
+    rig, stop = connect(), fake.topics["stop"]
+    for is_pressed in (True, False):
+        stop.publish(stop.msg_type(data=is_pressed))
+    eventually(lambda: rig.link.interlock.reason)
+    assert rig.failure(rig.robot.base.spin(1)).cause == "stopped"
+
+
 def test_a_joystick_takes_over(fake, connect):
     rig, joystick = connect(), fake.topics["joystick"]
     handle = rig.driving()

@@ -28,6 +28,8 @@ class Diagnostics:
             values |= {name: str(getattr(feedback, name)) for name in ("behavior", "progress", "recoveries", "plan_id")}
         run.values = [KeyValue(key=key, value=value) for key, value in values.items()]
         report = DiagnosticArray(status=[run])
+        if self._link:
+            self._link.now()  # which brings simulated time up to date
         report.header.stamp = self._node.get_clock().now().to_msg()
         planner = (DiagnosticStatus.OK, "reachable") if self._planner.is_there() else (DiagnosticStatus.WARN, "absent")
         report.status.append(self._status("planner", *planner))
