@@ -6,6 +6,7 @@ JOB_DIR is the paper's job: nine locations of two strokes each.
 """
 
 import argparse
+import math
 import statistics
 import sys
 
@@ -33,7 +34,7 @@ def is_right(study: str, result: Result) -> bool:
         drives = [step for step in result.steps if step.behavior == "NavigateToLocation"]
         slow = {step.ports["location"] for step in drives if step.speed == 0.5}
         return slow == HALF_SPEED and all(truth["top_speeds"][wall] <= 0.5 * SPEED * 1.05 for wall in slow)
-    return study != "worker" or truth["nearest_person"] >= 2
+    return study != "worker" or (truth["nearest_person"] or math.inf) >= 2
 
 
 def main() -> int:

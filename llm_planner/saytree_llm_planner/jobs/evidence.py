@@ -118,7 +118,8 @@ def check_against_words(edit: Edit, sentence: str) -> None:
     spans = stated(sentence) if re.search(r"\d ?[-\u2013] ?\d|\b(to|through|thru|until|between)\b", sentence) else []
     for place in edit.places if edit.verb is not Verb.ASK else ():
         invented = [n for n in written(place) if n not in numbers and not (spans and min(spans) < n < max(spans))]
-        if invented or set(place.removesuffix(" to last").split()) & _GROUPS.keys() - groups:
+        from_now = "now" in place.split() and edit.verb not in GIVEN_TO_ALL and "now" not in tokens(sentence)
+        if invented or from_now or set(place.removesuffix(" to last").split()) & _GROUPS.keys() - groups:
             raise Question("Which locations do you mean? Please give their numbers.")
     numbers = implied(sentence, amounts=True)
     if edit.verb in (Verb.SPEED, Verb.ARM_SPEED):

@@ -65,6 +65,8 @@ def _extended(edit: Edit, text: str) -> Edit:
         return replace(edit, places=("all",))
     if edit.places[0].endswith(" to now"):
         return replace(edit, places=(f"from {edit.places[0].removesuffix(' to now')}",))
+    if not re.search(r"\b(until|till|up to|through|from|as far as|before)\b", text):
+        edit = replace(edit, places=(edit.places[0].removeprefix("now to ").removeprefix("until "),))
     sides = {"from": r"from|starting (?:at|with)", "after": r"after", "now to": r"until|till|up to"}
     for side, words in sides.items():
         for found in re.finditer(rf"\b(?:{words}) (?:you(?:'ve| have)? \w+ )?{_PLACE}", text):
