@@ -88,13 +88,16 @@ def sentences_of(specification: str, guideline: str) -> list[Sentence]:
 
 
 def read_sentence(model: Model, text: str) -> str:
-    """The model's lines for one sentence. They depend on nothing else, so they can be cached."""
+    """The model's lines for one sentence. They depend only on it, the prompt and its grammar, so can be cached."""
+    return model.complete(PROMPT, text, max_tokens=_REPLY_TOKENS, grammar=grammar_for(text))
+
+
+def grammar_for(text: str) -> str:
     verbs = " | ".join(map(gbnf_text, sorted({word for word in tokens(text) if word.isalpha()})))
     choices = {"scan_every": '"scan_every(" [1-9] [0-9]* ")"', "setting": "edit", "other": f'"other(" ({verbs}) ")"'}
     settings = edit_rules(_settings_in(text) or {Verb.SPEED}, groups_in(text) | {"all"}, ())
     lines = " | ".join(choices.get(kind, gbnf_text(kind)) for kind in _supported(text))
-    grammar = f'root ::= "note" | line ("\\n" line){{0,2}}\nline ::= {lines}\n{settings}'
-    return model.complete(PROMPT, text, max_tokens=_REPLY_TOKENS, grammar=grammar)
+    return f'root ::= "note" | line ("\\n" line){{0,2}}\nline ::= {lines}\n{settings}'
 
 
 def routine_of(sentences: Sequence[Sentence], read: Callable[[str], str]) -> Routine:

@@ -15,7 +15,7 @@ from saytree.planning import Planning
 from saytree_behavior_lib.domain import Domain
 from saytree_behavior_lib.errors import Refusal
 from saytree_construction.job import Job
-from saytree_llm_planner.jobs.routine import PROMPT, read_sentence, routine_of, sentences_of
+from saytree_llm_planner.jobs.routine import PROMPT, grammar_for, read_sentence, routine_of, sentences_of
 from saytree_llm_planner.local.paths import cache_folder
 
 
@@ -26,7 +26,7 @@ def first_agenda(job: Job, domain: Domain, planning: Planning, listener: Listene
     texts = [sentence.text for sentence in sentences]
 
     def read(text: str) -> str:
-        key = hashlib.sha256(repr((planning.model_identity, PROMPT, text)).encode()).hexdigest()
+        key = hashlib.sha256(repr((planning.model_identity, PROMPT, text, grammar_for(text))).encode()).hexdigest()
         cached = cache_folder() / "readings" / f"{key[:32]}.txt"
         with suppress(FileNotFoundError):
             return cached.read_text("utf-8")
