@@ -19,6 +19,7 @@
   <exec_depend>python3-scipy</exec_depend>
   <exec_depend>python3-shapely</exec_depend>
   <exec_depend>rclpy</exec_depend>
+  <exec_depend>rosgraph_msgs</exec_depend>
   <exec_depend>rosidl_parser</exec_depend>
   <exec_depend>saytree_behavior_lib</exec_depend>
   <exec_depend>saytree_perception</exec_depend>

@@ -6,6 +6,7 @@ from concurrent.futures import Future
 from typing import Any
 
 import rclpy
+from rclpy.action import ActionClient, ActionServer
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.signals import SignalHandlerOptions
 
@@ -68,6 +69,9 @@ class Spinner:
         self._thread.join(JOIN_TIMEOUT_S)
         self.executor.shutdown(JOIN_TIMEOUT_S)
         for node in self._nodes:
+            # rclpy leaves these to the garbage collector, and until then others go on seeing them.
+            for action in [each for each in node.waitables if isinstance(each, ActionClient | ActionServer)]:
+                action.destroy()
             node.destroy_node()
         self.context.try_shutdown()
 
