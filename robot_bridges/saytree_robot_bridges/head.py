@@ -1,6 +1,7 @@
 """A head through a joint trajectory controller, or one that does not turn."""
 
 import math
+from typing import TYPE_CHECKING
 
 import numpy as np
 from trajectory_msgs.msg import JointTrajectoryPoint
@@ -13,7 +14,9 @@ from saytree_robot_bridges.config import HeadConfig
 from saytree_robot_bridges.link import Link
 from saytree_robot_bridges.messages import duration, interface
 from saytree_robot_bridges.sensors import JointStates
-from saytree_robot_bridges.transforms import Transforms
+
+if TYPE_CHECKING:  # a robot with no frames needs no tf2_msgs
+    from saytree_robot_bridges.transforms import Transforms
 
 HALF_VIEW = 0.5
 """Radians to either side that a camera sees well without turning."""
@@ -31,7 +34,7 @@ class FixedHead:
 
 
 class TrajectoryHead:
-    def __init__(self, link: Link, config: HeadConfig, transforms: Transforms, joints: JointStates) -> None:
+    def __init__(self, link: Link, config: HeadConfig, transforms: "Transforms", joints: JointStates) -> None:
         self.field_of_regard = HALF_VIEW + (config.pan.limit if config.pan else 0.0)
         self._link = link
         self._config = config

@@ -1,9 +1,12 @@
 """Robot files, launch arguments and images: what needs no running robot."""
 
+import subprocess
+
 import numpy as np
 import pytest
 
 from helpers import JOB, domain_of
+from ros.nodes import SAYTREE
 from ros.ros_types import need_robot_types, plain_environment
 from saytree.ros.description import describe
 from saytree.ros.shared_files import shared_folder
@@ -119,6 +122,15 @@ def test_a_real_cameras_images_are_brought_to_the_detectors_lens():
     images[0].encoding = "yuv422"
     with pytest.raises(Failure, match="yuv422"):
         frame_from(*images, info, Pose(np.zeros(3)))
+
+
+def test_a_missing_ros_package_is_named():
+    environment = plain_environment()
+    pytest.importorskip("ros_wheels_bootstrapper")
+    command = [*SAYTREE, "run", "--robot", shared_folder("config") / "centauro_simulated.yaml", "--goal", "home()"]
+    done = subprocess.run(command, env=environment, capture_output=True, text=True)
+    assert done.returncode == 2
+    assert "install control_msgs" in done.stderr
 
 
 def test_pips_ros_is_not_mixed_with_a_sourced_one(cli, monkeypatch):
