@@ -92,7 +92,9 @@ class YamlFile:
         except yaml.MarkedYAMLError as error:
             line = error.problem_mark.line + 1 if error.problem_mark else 1
             begun = f" {error.context} from line {error.context_mark.line + 1}" if error.context_mark else ""
-            raise InputError(f"not valid YAML: {error.problem}{begun}", f"{path}:{line}") from error
+            # Quoting the line shows up a tab or a no-break space, which an editor hides.
+            quoted = b"".join(self.content.splitlines()[line - 1 : line])[:80].decode(errors="replace")
+            raise InputError(f"not valid YAML: {error.problem}{begun}, at {quoted!r}", f"{path}:{line}") from error
         except yaml.reader.ReaderError as error:
             raise InputError(f"not UTF-8 text: {error.reason} at byte {error.position}", str(path)) from error
 

@@ -22,11 +22,13 @@ _OF_THE_MIDDLE = frozenset(stems("middle centre center central"))
 _OF_GOING = frozenset(stems("go drive navigate move travel"))
 _SETTINGS = {Verb.STROKES, Verb.SPEED, Verb.ARM_SPEED, Verb.KEEP_AWAY, Verb.WORK_HOURS, Verb.BREAK_HOURS}
 _OF_SETTINGS = frozenset(stems("half quarter noon midday"))
-# A sentence that opens with one of these asks for no other trade, whatever the model makes of it.
+_BEFORE_A_VERB = english.word_set(". , ; : and then first also always must should shall will be apply")
+# These ask for no other trade, whatever the model makes of them.
 _OWN_VERBS = _OF_SCANNING | frozenset(
     stems(
         "paint navigate drive move go turn work roll apply perform carry use repeat continue start begin stop wait "
-        "stand stay keep finish complete follow report tell confirm respond provide execute update refresh set"
+        "stand stay keep finish complete follow report tell confirm respond provide execute update refresh set "
+        "head travel enter visit return proceed check note give take stroke coat pass"
     )
 )
 
@@ -93,7 +95,7 @@ def read_sentence(model: Model, text: str) -> str:
 
 
 def grammar_for(text: str) -> str:
-    verbs = " | ".join(map(gbnf_text, sorted({word for word in tokens(text) if word.isalpha()})))
+    verbs = " | ".join(map(gbnf_text, _foreign_verbs(text)))
     choices = {"scan_every": '"scan_every(" [1-9] [0-9]* ")"', "setting": "edit", "other": f'"other(" ({verbs}) ")"'}
     settings = edit_rules(_settings_in(text) or {Verb.SPEED}, groups_in(text) | {"all"}, ())
     lines = " | ".join(choices.get(kind, gbnf_text(kind)) for kind in _supported(text))
@@ -133,9 +135,19 @@ def _supported(text: str) -> list[str]:
         "scan_every": scans and periodic,
         "no_scan": scans and negated,
         "setting": (stated(text) or said & _OF_SETTINGS) and _settings_in(text),
-        "other": True,
+        "other": _foreign_verbs(text),
     }
     return [kind for kind, words in evidence.items() if words]
+
+
+def _foreign_verbs(text: str) -> list[str]:
+    """The words that stand where an order's verb would, and are no part of painting."""
+    words = tokens(text)
+    if english.NEGATION & set(words[:2]):
+        return []
+    leads = [lead in _BEFORE_A_VERB for lead in (".", *words)]
+    candidates = (word for word, is_led in zip(words, leads, strict=False) if is_led and word.isalpha())
+    return [word for word in candidates if word not in english.FILLER and stem(word) not in _OWN_VERBS]
 
 
 def _period(text: str, lines: Sequence[str]) -> int:
@@ -166,7 +178,7 @@ def _check_own_trade(text: str, lines: Iterable[str]) -> None:
     ):
         raise Refusal(f"the task specification asks for ceilings ({text!r}), and this robot paints only walls")
     for verb in (found[1] for line in lines if (found := re.fullmatch(r"other\((.+)\)", line))):
-        if stem(verb) not in _OWN_VERBS and verb not in english.FILLER:
+        if stem(verb) in map(stem, _foreign_verbs(text)):
             raise Refusal(f"the task specification needs the skill {verb!r} ({text!r}), which the robot lacks")
 
 
