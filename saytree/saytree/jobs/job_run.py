@@ -54,6 +54,7 @@ class JobRun:
                 plan = state.plan(scheduled)
                 self._adopt(plan)
         finally:
+            state.proposal = None  # a later run must neither wait for its yes nor take one
             for utterance in self._dialogue.abandon():
                 self._send(utterance, self._too_late(utterance))
         return replace(self._execution.result(*self._outcome()), replies=tuple(self.replies))
