@@ -2,8 +2,8 @@
 
 import threading
 import time
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Awaitable, Callable
+from typing import Any, TypeVar
 
 from rclpy.action import ActionServer, CancelResponse
 from rclpy.task import Future
@@ -13,6 +13,21 @@ from saytree_robot_bridges.spinning import build_on
 Ending = tuple[bool, Any]
 """Whether the goal succeeded, and its result."""
 LAST_WORD_S = 0.2
+
+_Value = TypeVar("_Value")
+
+
+def off_thread(
+    node: Any, work: Callable[[], _Value], threads: list[threading.Thread] | None = None
+) -> Awaitable[_Value]:
+    """For a callback to await while its node goes on answering. `work` must not raise. Its thread joins `threads`."""
+    outcome = Future(executor=node.executor)
+    outcome.add_done_callback(lambda _: None)  # scheduling a callback is what wakes the executor
+    thread = threading.Thread(target=lambda: outcome.set_result(work()), name="request", daemon=True)
+    thread.start()
+    if threads is not None:
+        threads[:] = [*(each for each in threads if each.is_alive()), thread]
+    return outcome  # type: ignore[no-any-return]
 
 
 class ThreadedServer:
@@ -40,21 +55,14 @@ class ThreadedServer:
             time.sleep(LAST_WORD_S)
 
     async def _execute(self, goal: Any) -> Any:
-        ending = Future(executor=self._node.executor)
-        ending.add_done_callback(lambda _: None)  # scheduling a callback is what wakes the executor
-
-        def run() -> None:
+        def run() -> Ending:
             try:
-                ending.set_result(self._work(goal))
+                return self._work(goal)
             except Exception as error:  # a goal must end, whatever went wrong in it
                 self._node.get_logger().error(f"a goal failed: {type(error).__name__}: {error}")
-                ending.set_result((False, self._kind.Result()))
+                return False, self._kind.Result()
 
-        thread = threading.Thread(target=run, name="goal", daemon=True)
-        thread.start()
-        self._threads = [*(each for each in self._threads if each.is_alive()), thread]
-        await ending
-        succeeded, result = ending.result()
+        succeeded, result = await off_thread(self._node, run, self._threads)
         if succeeded:
             goal.succeed()
         elif goal.is_cancel_requested:

@@ -74,10 +74,11 @@ class RemoteGoal:
         self._ended.set()
 
 
-def call_service(client: Any, request: Any, timeout_s: float = ANSWER_TIMEOUT_S) -> Any:
+def call_service(client: Any, request: Any, timeout_s: float = ANSWER_TIMEOUT_S, answer_s: float = 0.0) -> Any:
+    """`timeout_s` is for finding the service, and for its answer too unless `answer_s` is longer."""
     if not wait_for(client.service_is_ready, timeout_s):
         raise SaytreeError(f"nothing serves {client.srv_name}; is saytree running, in this namespace and domain?")
     reply = client.call_async(request)
-    if not wait_for(reply.done, timeout_s):
-        raise SaytreeError(f"{client.srv_name} did not answer within {timeout_s:g} s")
+    if not wait_for(reply.done, patience_s := max(timeout_s, answer_s)):
+        raise SaytreeError(f"{client.srv_name} did not answer within {patience_s:g} s")
     return reply.result()

@@ -11,11 +11,11 @@ from typing import Any
 from pydantic import TypeAdapter
 from rclpy.action import ActionClient
 from saytree_interfaces.action import ExecuteInstruction
-from saytree_interfaces.srv import Approve
+from saytree_interfaces.srv import Approve, Say
 from std_srvs.srv import Trigger
 
-from saytree.result import Result
-from saytree.ros.calling import RemoteGoal, call_service, wait_for
+from saytree.result import Reply, Result
+from saytree.ros.calling import ANSWER_TIMEOUT_S, RemoteGoal, call_service, wait_for
 from saytree_behavior_lib.errors import SaytreeError
 from saytree_robot_bridges.spinning import Spinner, build_on
 
@@ -31,6 +31,7 @@ class ExecutorClient:
         self._timeout_s = timeout_s
         self._actions = build_on(self._node, ActionClient, ExecuteInstruction, f"{self._prefix}/execute_instruction")
         self._approvals = self._node.create_client(Approve, f"{self._prefix}/approve")
+        self._speech = self._node.create_client(Say, f"{self._prefix}/say")
 
     def close(self) -> None:
         self._spinner.close()
@@ -40,6 +41,12 @@ class ExecutorClient:
 
     def answer(self, plan_id: str, is_approved: bool) -> Result:
         return self._call(self._approvals, Approve.Request(plan_id=plan_id, approve=is_approved))
+
+    def say(self, text: str, timeout_s: float) -> Reply:
+        """`timeout_s` is how long the executor waits for the job's reply."""
+        request = Say.Request(text=text, timeout_s=float(timeout_s))
+        reply = call_service(self._speech, request, self._timeout_s, timeout_s + ANSWER_TIMEOUT_S)
+        return Reply(reply.said, reply.status, reply.message, reply.kind, reply.action, tuple(reply.diff))
 
     def send(self, fields: dict[str, Any], show: Callable[[Any], None], approve: Callable[[Any], bool]) -> Result:
         """Ctrl-C cancels the goal, and waits for its end."""

@@ -5,12 +5,12 @@ import subprocess
 import sys
 from argparse import Namespace
 from contextlib import closing
-from dataclasses import replace
+from dataclasses import asdict, replace
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from saytree.cli.terminal import Terminal
+from saytree.cli.terminal import Terminal, exit_status
 from saytree.loading import load_domain
 from saytree.options import WORLDS, Options
 from saytree.result import Result
@@ -26,11 +26,16 @@ from saytree_behavior_lib.errors import InputError, SaytreeError
 from saytree_llm_planner.instruction import clean_instruction
 from saytree_robot_bridges.config import load_config
 
+if TYPE_CHECKING:
+    from saytree.ros.client import ExecutorClient
+
 
 def run_ros_command(arguments: Namespace, options: Options, terminal: Terminal) -> int:
     command = arguments.ros_command
     if command == "up":
         return _up(arguments, options, terminal)
+    if command == "say":
+        return _say(arguments, terminal)
     if command == "nav2":
         return terminal.result(_bring_up_nav2(arguments, options))
     if command in ("teach", "calibrate", "smoke"):
@@ -49,21 +54,36 @@ def _up(arguments: Namespace, options: Options, terminal: Terminal) -> int:
     return run_nodes(description, terminal.note)
 
 
-def _call_executor(arguments: Namespace, terminal: Terminal) -> Result:
-    command, namespace = arguments.ros_command, checked_namespace(arguments.namespace)
-    fields = _goal_fields(arguments) if command == "send" else {}
+def _executor(arguments: Namespace, terminal: Terminal) -> "closing[ExecutorClient]":
+    namespace = checked_namespace(arguments.namespace)
     ensure_own_interfaces(terminal.note)
     os.environ.setdefault(DISCOVERY_RANGE, "LOCALHOST")
     from saytree.ros.client import ExecutorClient
 
+    return closing(ExecutorClient(namespace, arguments.wait))
+
+
+def _say(arguments: Namespace, terminal: Terminal) -> int:
+    words = clean_instruction(" ".join(arguments.text))
+    with _executor(arguments, terminal) as client:
+        reply = client.say(words, arguments.timeout)
+    terminal.output("\n".join([reply.message, *reply.diff]), asdict(reply))
+    return exit_status(reply.status)
+
+
+def _call_executor(arguments: Namespace, terminal: Terminal) -> Result:
+    command = arguments.ros_command
+    fields = _goal_fields(arguments) if command == "send" else {}
+
     def show(feedback: Any) -> None:
-        if not arguments.json and (lines := [*filter(None, [feedback.event]), *feedback.read_back]):
+        news = filter(None, [feedback.said and f"> {feedback.said}", feedback.event])
+        if not arguments.json and (lines := [*news, *feedback.diff, *feedback.read_back]):
             terminal.note("\n".join(lines))
 
     def approve(feedback: Any) -> bool:
         return arguments.yes or terminal.ask_approval(tuple(feedback.read_back))
 
-    with closing(ExecutorClient(namespace, arguments.wait)) as client:
+    with _executor(arguments, terminal) as client:
         if command == "send":
             return client.send(fields, show, approve)
         return client.answer(arguments.plan_id, True) if command == "approve" else client.trigger(command)

@@ -2,13 +2,17 @@
 
 import secrets
 import threading
+from collections import deque
 from collections.abc import Callable
+from concurrent.futures import Future
+from functools import partial
 from typing import Any
 
 from py_trees.behaviour import Behaviour
 from saytree_interfaces.action import ExecuteInstruction
 
-from saytree.events import Event, Paused, Planned, Stepped, Ticked, Working
+from saytree.events import Event, Paused, Planned, Replied, Stepped, Ticked, Working
+from saytree.result import Reply
 
 
 class Errand:
@@ -21,10 +25,28 @@ class Errand:
         self._root: Behaviour | None = None
         self._is_approved = False
         self._answered = threading.Event()
+        self._words: deque[tuple[str, Future[Reply]]] = deque()
 
     def stop(self) -> None:
         self.is_stopped = True
         self._answered.set()
+
+    def keep_words(self, text: str) -> Future[Reply]:
+        """They stay with this goal until its job is there to take them, so that they cannot reach a later one."""
+        reply: Future[Reply] = Future()
+        self._words.append((text, reply))
+        return reply
+
+    def hand_over_words(self, say: Callable[[str], Future[Reply]]) -> None:
+        while self._words:
+            text, reply = self._words[0]
+            say(text).add_done_callback(partial(_pass_on, reply))
+            self._words.popleft()
+
+    def drop_words(self) -> None:
+        while self._words:
+            text, reply = self._words.popleft()
+            reply.set_result(Reply(text, "canceled", "The goal ended before this was acted on."))
 
     def ask_approval(self, read_back: tuple[str, ...], timeout_s: float) -> bool:
         self.feedback.plan_id = plan_id = secrets.token_hex(3)
@@ -53,6 +75,10 @@ class Errand:
                 self.tell(event.cause and f"planning again, since {event.cause}", "running", event.read_back)
             case Paused():
                 self.tell("paused" if event.is_paused else "resumed", "paused" if event.is_paused else "running")
+            case Replied(reply=reply):
+                self.feedback.said, self.feedback.diff = reply.said, list(reply.diff)
+                self.tell(reply.message)
+                self.feedback.said, self.feedback.diff = "", []
             case Stepped(event=step):
                 self.feedback.recoveries += event.is_recovery
                 self.feedback.behavior = str(step.step) if step.kind in ("started", "waiting") else ""
@@ -73,3 +99,7 @@ class Errand:
             return 0.0
         leaves = [node for node in self._root.iterate() if not node.children]
         return leaves.index(tip) / len(leaves) if tip in leaves else 0.0
+
+
+def _pass_on(waiting: Future[Reply], answered: Future[Reply]) -> None:
+    waiting.set_result(answered.result())

@@ -4,6 +4,7 @@ import json
 import sys
 import threading
 from collections.abc import Callable
+from concurrent.futures import Future
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -13,12 +14,13 @@ from saytree_interfaces.action import ExecuteInstruction
 from saytree_interfaces.srv import Approve
 from std_srvs.srv import Trigger
 
-from saytree.events import Event, Planned, Stepped, Ticked
+from saytree.events import AgendaSet, Event, Planned, Stepped, Ticked
 from saytree.execution import STOPPING_TIME_S
+from saytree.jobs.dialogue import urgent_order
 from saytree.loading import load_domain
 from saytree.mission import Mission
 from saytree.platforms import open_platform
-from saytree.result import Result
+from saytree.result import Reply, Result
 from saytree.ros.diagnostics import Diagnostics
 from saytree.ros.errand import Errand
 from saytree.ros.hardware import bridged_platform, require_ready
@@ -27,6 +29,7 @@ from saytree.ros.markers import Markers
 from saytree.ros.process import Process, run_node
 from saytree.ros.remote_planner import RemotePlanner
 from saytree.ros.settings import options_from
+from saytree.ros.speech import Speech
 from saytree.ros.wire import plan_from
 from saytree_behavior_lib.capabilities import Clock, Failure
 from saytree_behavior_lib.errors import InputError, SaytreeError
@@ -40,7 +43,7 @@ STATUS_PERIOD_S = 1.0
 
 
 class _AttentiveClock:
-    """Hands stop and pause to the mission between two ticks, so that none can land on a later goal."""
+    """Hands stop, pause and words to the mission between two ticks, so that none can land on a later goal."""
 
     def __init__(self, clock: Clock, after_advance: Callable[[], None]) -> None:
         self.now = clock.now
@@ -68,7 +71,7 @@ class Executor:
             self._link = Link(load_config(Path(file)), process.spinner, node)
             platform = replace(bridged_platform(self._link, load_domain(options)), is_hardware=not options.is_simulated)
         self._mission = Mission(
-            options, self._hear, replace(platform, clock=_AttentiveClock(platform.clock, self._obey))
+            options, self._hear, replace(platform, clock=_AttentiveClock(platform.clock, self._attend))
         )
         self._planner = RemotePlanner(process.spinner, node, self._values["planner_timeout_s"])
         self._markers = Markers(node, self._mission, self._link.config.frames.map if self._link else "map")
@@ -76,8 +79,10 @@ class Executor:
         self._introspection = introspection(process.spinner, node)
         self._last: Result | None = None
         node.create_service(Approve, "~/approve", partial(_respond, self._approve))
-        for name, handler in (("pause", self._pause), ("resume", self._resume), ("stop", self._stop)):
+        self._orders = {"pause": self._pause, "resume": self._resume, "stop": self._stop}
+        for name, handler in self._orders.items():
             node.create_service(Trigger, f"~/{name}", partial(_respond, handler))
+        Speech(node, self._say)
         self._server = ThreadedServer(node, ExecuteInstruction, "~/execute_instruction", self._serve, self._cancel)
         self._log.info(f"ready for goals at {node.resolve_service_name('~/execute_instruction')}")
 
@@ -112,7 +117,9 @@ class Executor:
         finally:
             if self._link:
                 self._link.halt()
-            self._errand = None
+            with self._lock:
+                self._errand = None
+            errand.drop_words()
         self._last = result
         self._log.info(f"{result.status} {result.message}")
         return _ending(result)
@@ -124,6 +131,10 @@ class Executor:
         errand.tell("")
         if self._link:
             require_ready(self._link, lambda: errand.is_stopped)
+        if request.job:
+            if mission.options.job is None:
+                raise InputError("this executor was started with no job")
+            return self._execute(None, errand)
         if not request.instruction:
             return self._execute(self._plan_here(request), errand)
         reply = self._planner.ask(clean_instruction(request.instruction), mission.domain, mission.facts, errand)
@@ -138,18 +149,17 @@ class Executor:
 
     def _plan_here(self, request: Any) -> Plan:
         mission = self._mission
-        if request.job and mission.options.job is None:
-            raise InputError("this executor was started with no job")
         if not request.tree:
-            return mission.plan(goal=request.goal or None)
+            return mission.plan(goal=request.goal)
         goal = mission.domain.formula(request.goal, "the goal") if request.goal else None
         return plan_tree(mission.domain, mission.facts, request.tree.encode(), "the tree", goal)
 
-    def _execute(self, plan: Plan, errand: Errand) -> Result:
+    def _execute(self, plan: Plan | None, errand: Errand) -> Result:
+        """With no plan, what is left of the job."""
         if errand.is_stopped:
             return _STOPPED
         approve = partial(errand.ask_approval, timeout_s=self._values["approval_timeout_s"])
-        result = self._mission.execute(plan, approve)
+        result = self._mission.execute(plan, approve) if plan else self._mission.run(approve=approve)
         if result.status == "succeeded":
             errand.feedback.progress = 1.0
             errand.tell("")
@@ -162,12 +172,20 @@ class Executor:
             self._obey()
         elif isinstance(event, Stepped) and event.event.kind != "started":
             self._markers.publish()
+        elif isinstance(event, AgendaSet):
+            self._attend()  # what was said while the job was being planned comes before its first step
         elif isinstance(event, Ticked):
-            self._obey()
+            self._attend()
             if self._introspection:
                 self._introspection.show(event.root, self._mission.facts)
 
+    def _attend(self) -> None:
+        if errand := self._errand:
+            errand.hand_over_words(self._mission.say)
+        self._obey()
+
     def _obey(self) -> None:
+        """The errand's flags are the only ones that count, so spoken orders set them too."""
         if errand := self._errand:
             (self._mission.pause if errand.is_paused else self._mission.resume)()
             if errand.is_stopped:
@@ -178,6 +196,26 @@ class Executor:
             goal.is_called_off = True  # for a goal whose thread has not begun
             if self._errand and self._errand.goal == goal:
                 self._stop(None)
+
+    def _say(self, text: str) -> Reply | Future[Reply]:
+        with self._lock:
+            errand = self._errand
+            job = errand if errand and errand.goal.request.job and self._mission.job else None
+            if order := urgent_order(text):
+                is_obeyed, message = self._orders[order](None)
+                if is_obeyed and job:
+                    job.keep_words(text)  # for the journal and the feedback
+                return Reply(text, "succeeded" if is_obeyed else "refused", message)
+            if job and not job.feedback.plan_id:
+                self._wake()
+                return job.keep_words(text)
+        if job:
+            why = f"The plan is waiting for `saytree ros approve {job.feedback.plan_id}`; speak after that"
+        elif self._mission.job:
+            why = "The job is not running; start it with `saytree ros send --start-job`"
+        else:
+            why = "This executor has no job to speak to; an instruction goes to `saytree ros send`"
+        return Reply(text, "refused", f"{why}. These words were not kept.")
 
     def _stop(self, request: Any) -> tuple[bool, str]:
         if (errand := self._errand) is None:
