@@ -135,11 +135,8 @@ class Mission:
 
     def read_back(self, plan: Plan) -> tuple[str, ...]:
         """The plan in plain words."""
-        return (
-            self._job_mission.read_back
-            if self._job_mission and plan is self._job_mission.plan
-            else self._reader.read_back(plan)
-        )
+        job = self._job_of(plan)
+        return job.read_back if job else self._reader.read_back(plan)
 
     def execute(self, plan: Plan, approve: Approver | None = None) -> Result:
         """Run a plan made since the robot last acted. A rejected tree never runs."""
@@ -161,11 +158,8 @@ class Mission:
     ) -> Result:
         """`plan`, then `execute`. Bad input raises InputError; every other outcome is in the result."""
         history = self._history if (instruction, goal, tree) == (None, None, None) else None
-        if (
-            history
-            and history.result.status == "succeeded"
-            and not (self._job_mission and self._job_mission.is_spoken_to)
-        ):
+        is_spoken_to = self._job_mission and self._job_mission.is_spoken_to
+        if history and history.result.status == "succeeded" and not is_spoken_to:
             return history.whole_result()
         before = self._totals()
         if self.options.run_dir and self._job_mission:
@@ -216,12 +210,14 @@ class Mission:
             return Result("refused", "the facts have changed since this plan was verified; plan again")
         if plan.verdict.status == "rejected":
             return Result("failed", f"the tree is rejected: {plan.verdict}")
+        job = self._job_of(plan)
+        if self._job_mission and self._job_mission.has_rules and not job:
+            return Result("refused", "the job's standing rules are in force, and only the job keeps them; amend it")
         platform, read_back, is_proven = self.platform, self.read_back(plan), plan.verdict.status == "proven"
         needs_person = platform.is_hardware or not is_proven
         if needs_person and not (approve and approve(read_back)):
             why = "this is a real robot" if is_proven else f"the tree is unproven ({plan.verdict})"
             return Result("question", f"{why}, so a person must approve the plan: {' '.join(read_back)}")
-        job = self._job_mission if self._job_mission and plan is self._job_mission.plan else None
         continues = plan is self._continuation and plan.task is None
         self._begin_journal()
         self._emit(Planned(plan, read_back, "", "a person" if needs_person else "the verifier", bool(job), continues))
@@ -231,6 +227,9 @@ class Mission:
             return job.run(context, is_hardware=platform.is_hardware)
         execution = Execution(self.domain, context, self._emit, self._controls, self._speed)
         return execution.run(plan, self._announce_replan if self.options.recovery else None)
+
+    def _job_of(self, plan: Plan) -> JobMission | None:
+        return self._job_mission if self._job_mission and plan is self._job_mission.plan else None
 
     def _announce_replan(self, plan: Plan, cause: str) -> None:
         self._emit(Planned(plan, self.read_back(plan), cause))
@@ -246,9 +245,8 @@ class Mission:
         return result
 
     def _begin_journal(self) -> None:
-        self._recorder.begin(site_of(self.job, self.domain))
-        if self._job_mission:
-            self._job_mission.journal_what_was_said()
+        heard = self._job_mission.take_unjournalled() if self._job_mission else []
+        self._recorder.begin(site_of(self.job, self.domain), heard)
 
     def _take_up(self, history: History, journal: Journal) -> None:
         self.start_over(known_facts(history, self.job, self.domain))
@@ -276,12 +274,11 @@ class Mission:
 
     def _totals(self) -> dict[str, float]:
         """Over the whole run, earlier sittings included."""
+        dialogue_s = self._job_mission.dialogue_s if self._job_mission else 0.0
         return {
             "robot_s": round(self._earlier.robot_s + self._robot_s, 3),
             "model_calls": self._earlier.model_calls + self._planning.model_calls,
-            "plan_s": self._earlier.plan_s
-            + self._plan_s
-            + (self._job_mission.dialogue_s if self._job_mission else 0.0),
+            "plan_s": self._earlier.plan_s + self._plan_s + dialogue_s,
         }
 
     def _robot_state(self) -> dict[str, Any]:

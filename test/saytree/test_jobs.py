@@ -221,3 +221,17 @@ def test_in_physics_a_wall_under_way_is_interrupted_only_if_it_is_unwanted(
         mission.say("Stop after 3")
         result = mission.run()
     assert ([step for kind, step in seen if kind == "halted"], result.truth["strokes"]) == (halted, strokes)
+
+
+def test_in_physics_no_stroke_is_made_near_a_worker_and_every_wall_is_painted(model_server, job):
+    model_server.replies |= {"Keep 2 m from people": "keep_away: 2 m", "Stop after 3": "stop_after(3)"}
+    nearest = {}
+    for said in ("Stop after 3",), ("Stop after 3", "Keep 2 m from people"):
+        with Mission(Options(job=job, faults=("worker",), seed=1, **model_server.options)) as mission:
+            for sentence in said:
+                mission.say(sentence)
+            truth = mission.run().truth
+            outside_the_job = mission.run(goal="near(location_1)").status
+        assert truth["strokes"] == {"location_1": 2, "location_2": 2, "location_3": 2}
+        nearest[outside_the_job] = truth["nearest_person"]
+    assert nearest["succeeded"] < 2 <= nearest["refused"]

@@ -15,8 +15,8 @@ class Crash(BaseException):
 def cuts_of(run_dir, tmp_path):
     """The run as a crash would have left it after each record, with the next one torn."""
     lines = (run_dir / "journal.jsonl").read_bytes().splitlines(keepends=True)
-    first_plan = next(index for index, line in enumerate(lines) if json.loads(line)["type"] == "plan")
-    for kept in range(first_plan + 1, len(lines)):
+    is_job = json.loads(lines[0])["site"] is not None
+    for kept in range(1 if is_job else 2, len(lines)):
         (folder := tmp_path / f"cut-{kept}").mkdir()
         (folder / "journal.jsonl").write_bytes(b"".join(lines[:kept]) + lines[kept][:25])
         yield folder

@@ -6,6 +6,7 @@ from itertools import count
 
 from saytree.controls import Controls
 from saytree.events import Heard, Listener
+from saytree.jobs.agenda import Rules
 from saytree.jobs.dialogue import Dialogue, Utterance
 from saytree.jobs.job_run import JobRun
 from saytree.jobs.knowledge import first_agenda
@@ -46,6 +47,10 @@ class JobMission:
         return self._supervision.plan_s if self._supervision else 0.0
 
     @property
+    def has_rules(self) -> bool:
+        return self._supervision is not None and self._supervision.agenda.rules != Rules()
+
+    @property
     def is_spoken_to(self) -> bool:
         """Whether words wait that were said since the mission was opened."""
         return bool(self._unjournalled)
@@ -82,10 +87,10 @@ class JobMission:
             self._unjournalled.append(heard)
         return self._dialogue.hear(utterance)
 
-    def journal_what_was_said(self) -> None:
+    def take_unjournalled(self) -> list[Heard]:
+        """What was said before the journal was open. Later words are emitted as they come."""
         early, self._unjournalled = self._unjournalled or [], None
-        for heard in early:
-            self._listener(heard)
+        return early
 
     def prepare(self, facts: Facts) -> Supervision:
         """Read the job's documents, and load the model if someone has already spoken."""

@@ -91,10 +91,9 @@ class JobRun:
             return "canceled", f"stopped on request. {report}"
         if self._ending:
             return self._ending[0], f"{self._ending[1]}. {report}"
-        return (
-            "failed" if self._state.failed and scheduled.held else "question" if scheduled.held else "succeeded",
-            report,
-        )
+        if not scheduled.held:
+            return "succeeded", report
+        return "failed" if self._state.failed.keys() & scheduled.held.keys() else "question", report
 
     def _is_waiting_for_words(self) -> bool:
         return self._dialogue.is_pending(self._context.facts) or self._state.proposal is not None
@@ -104,9 +103,9 @@ class JobRun:
             return reason
         if step == self._state.current and is_under_way:
             return None
-        if self._is_waiting_for_words() or self._controls.stopped or self._controls.paused:
-            return "the supervisor has spoken"
-        return "the supervisor has spoken" if self._is_outdated and step != self._state.current else None
+        is_superseded = self._is_outdated and step != self._state.current
+        is_told = self._is_waiting_for_words() or self._controls.stopped or self._controls.paused
+        return "the supervisor has spoken" if is_told or is_superseded else None
 
     def _go_on(self) -> bool:
         """Called before each tick: answer what is ready, and say whether this tree is still the one to tick."""
@@ -144,9 +143,8 @@ class JobRun:
         """Leave the running step alone if it is still the next one. Settings that come before it apply at once."""
         steps = self._state.schedule().steps
         settings = list(takewhile(lambda step: not step.contract.occupies, steps))
-        if steps[len(settings) : len(settings) + 1] != (self._state.current,) or not all(
-            map(self._execution.run_beside, settings)
-        ):
+        is_next = steps[len(settings) : len(settings) + 1] == (self._state.current,)
+        if not (is_next and all(map(self._execution.run_beside, settings))):
             self._state.current = None
 
     def _adopt(self, plan: Plan | None = None, answers: int | None = None) -> None:

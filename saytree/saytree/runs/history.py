@@ -71,8 +71,8 @@ class History:
         elif kind == "agenda":
             self.agenda = AGENDA.validate_python(record["agenda"])
             self.unanswered.pop(record["answers"], None)
-        elif kind == "heard":
-            self.unanswered[record["id"]] = record
+        elif kind in ("run", "heard"):
+            self.unanswered |= {words["id"]: words for words in record.get("heard", [record])}
         elif kind == "reply":
             self._take_reply(record)
         elif kind == "finished":

@@ -2,7 +2,7 @@
 
 import json
 import secrets
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import asdict, replace
 from datetime import datetime
 from pathlib import Path
@@ -43,16 +43,21 @@ class Recorder:
         self._state_saved_s = 0.0
         self._lock = RLock()
 
-    def begin(self, site: Mapping[str, Any] | None) -> None:
-        """Start a new run, unless one is open. A dry run is kept only where a folder is named."""
+    def begin(self, site: Mapping[str, Any] | None, heard: Sequence[Heard]) -> None:
+        """Start a new run, unless one is open. A dry run is kept only where a folder is named.
+
+        What was `heard` beforehand goes in the first record, so that no crash can leave the job without it.
+        """
         options = self._options
         if self.journal or (options.dry_run and options.run_dir is None):
+            for words in heard:
+                self.record(words)
             return
         name = f"{datetime.now():%Y%m%d-%H%M%S}-{secrets.token_hex(3)}"
         folder = Path(options.run_dir or user_state_path("saytree") / "runs" / name)
         self.journal = Journal(folder, is_new=True, is_durable=not options.dry_run)
         stored = OPTIONS.dump_python(replace(options.with_absolute_paths(), run_dir=None), mode="json")
-        self._append("run", {"version": VERSION, "options": stored, "site": site})
+        self._append("run", {"version": VERSION, "options": stored, "site": site, "heard": [*map(asdict, heard)]})
 
     def go_on(self, journal: Journal, journalled: Iterable[Atom]) -> None:
         self.journal = journal
