@@ -3,6 +3,7 @@
 import json
 import shutil
 from datetime import datetime, timedelta
+from types import SimpleNamespace
 
 import pytest
 
@@ -11,6 +12,7 @@ from saytree import Mission, Options
 from saytree.events import Replied, Stepped
 from saytree.jobs.dialogue import urgent_order
 from saytree.platforms import Platform
+from saytree_behavior_lib.capabilities import Failure
 
 ALL = [1, 2, 3, 4, 5, 6]
 
@@ -235,3 +237,12 @@ def test_in_physics_no_stroke_is_made_near_a_worker_and_every_wall_is_painted(mo
         assert truth["strokes"] == {"location_1": 2, "location_2": 2, "location_3": 2}
         nearest[outside_the_job] = truth["nearest_person"]
     assert nearest["succeeded"] < 2 <= nearest["refused"]
+
+
+def test_a_robot_that_cannot_avoid_a_zone_stops(run):
+    def keep_out(zones):
+        raise Failure("unequipped", "no keep-out filter")
+
+    robot = SimpleNamespace(base=SimpleNamespace(stance=lambda: (0, 0, 0), keep_out=keep_out))
+    result = run(("Stay out of 6", "stay_out(6)"), platform=Platform(robot=robot))
+    assert (result.status, result.steps, "no keep-out filter" in result.message) == ("failed", (), True)

@@ -16,6 +16,7 @@ from saytree.jobs.rules import RuleKeeper
 from saytree.jobs.supervision import Supervision
 from saytree.result import Reply, Result, Status
 from saytree_behavior_lib.behavior import Context
+from saytree_behavior_lib.capabilities import Failure
 from saytree_behavior_lib.contract import Step
 from saytree_behavior_lib.domain import Domain
 from saytree_behavior_lib.formula import Atom
@@ -148,8 +149,11 @@ class JobRun:
             self._state.current = None
 
     def _adopt(self, plan: Plan | None = None, answers: int | None = None) -> None:
-        self._rules.adopt(self._state.agenda.rules)
         self._listener(AgendaSet(self._state.agenda, plan, answers))
+        try:
+            self._rules.adopt(self._state.agenda.rules)
+        except Failure as failure:  # a robot that cannot keep a rule must not go on without it
+            self._ending = ("failed", str(failure))
 
     def _send(self, heard: Utterance, reply: Reply) -> None:
         self.replies.append(reply)

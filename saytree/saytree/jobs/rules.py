@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from contextlib import suppress
 from datetime import datetime
 
 from shapely import Point, Polygon
@@ -10,7 +11,7 @@ from saytree.jobs.agenda import PAINT, Agenda, Hours, Rules
 from saytree.jobs.wording import in_words
 from saytree_behavior_lib.behavior import Context
 from saytree_behavior_lib.building import WALL_STANDOFF, Outline
-from saytree_behavior_lib.capabilities import is_fitted
+from saytree_behavior_lib.capabilities import Failure, is_fitted
 from saytree_behavior_lib.contract import Step
 
 STALE_AFTER_S = 0.5
@@ -67,7 +68,9 @@ class RuleKeeper:
 
     def trespass(self) -> str | None:
         """The zone that the robot has just driven into. Paths avoid zones, so this means that something is wrong."""
-        before, self._inside = self._inside, self._zones_entered()
+        before = self._inside
+        with suppress(Failure):  # with its position unknown, the drive itself fails
+            self._inside = self._zones_entered()
         return min(self._inside - before, default=None)
 
     def _zones_entered(self) -> set[str]:
