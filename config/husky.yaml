@@ -1,4 +1,4 @@
-# A Clearpath Husky A200 with a UR5 and a Robotiq 2F-85, under Nav2 and MoveIt 2.
+# A Clearpath Husky A200 with a UR5 and a paint roller, under Nav2 and MoveIt 2. See also husky_gripper.yaml.
 # The names were read from Clearpath's public sources. None of this has run on the robot, and each line marked
 # "check" depends on your build or is a guess. `saytree doctor --robot FILE` names what does not match.
 namespace: /a200_0000  # check: the robot's serial number. TF is under it too.
@@ -19,7 +19,7 @@ base:
   footprint: [0.99, 0.67]
   odometry: {name: platform/odom/filtered, reliability: best_effort}
   localisation: {max_sigma: 0.5}  # AMCL's own estimate; leave this out under SLAM
-  # keep_out: {}  # once the costmaps have a KeepoutFilter, which Clearpath's demos do not
+  keep_out: {}  # check: no-go zones need a KeepoutFilter in both costmaps, which Clearpath's demos lack
 arm:
   joints:
     - arm_0_shoulder_pan_joint
@@ -28,26 +28,21 @@ arm:
     - arm_0_wrist_1_joint
     - arm_0_wrist_2_joint
     - arm_0_wrist_3_joint
-  home: &home [0, -1.5707, 1.5707, -1.5707, -1.5707, 0]
+  home: &stowed [0, -2.75, 1.85, 0.9, 1.5708, 3.1416]  # check: the simulated robot's, whose arm stands on a column
   tool_frame: arm_0_tool0  # check
-  tool_offset: {xyz: [0, 0, 0.16], rpy: [0, 0, 1.5708]}  # check
-  workspace:  # check: it depends on where the arm is mounted
-    - {heading: 0.0, left: 0.0, ahead: [0.65, 0.95]}
-    - {heading: 0.4, left: 0.1, ahead: [0.65, 0.9]}
-    - {heading: -0.4, left: -0.1, ahead: [0.65, 0.9]}
   moveit:
-    group: arm_0
-    chest: *home
-    touch_links:  # check
-      - arm_0_gripper_robotiq_85_left_finger_tip_link
-      - arm_0_gripper_robotiq_85_right_finger_tip_link
-gripper:
-  joint: arm_0_gripper_robotiq_85_left_knuckle_joint  # check, and that its state has an effort
-  action: manipulators/arm_0_gripper_controller/gripper_cmd
-  openings: [[0, 0.8], [0.085, 0.0]]
-  max_effort: 40
-  min_torque: 5  # `saytree ros calibrate` measures this
-camera:  # check
-  colour: {name: sensors/camera_0/color/image, reliability: best_effort}
-  depth: {name: sensors/camera_0/depth/image, reliability: best_effort}
-  info: sensors/camera_0/color/camera_info
+    group: arm_0  # check that its URDF has the roller, or MoveIt will plan as if there were none
+    chest: *stowed
+    straight_speed: 0.5
+painter:  # check all of it: these are the simulated roller's figures. It must sit on a spring of about 1 N/mm.
+  offset: {xyz: [0, 0, 0.3], rpy: [0, -1.5708, 1.5708]}
+  unfolded: [0, -1.994, 1.999, -0.005, 1.5708, 3.1416]
+  base_height: 0.13
+  roller: {width: 0.45, lowest: 0.45, highest: 1.45, ready: [0.85, 0, 1.3], speed: 0.2, press: 15, max_force: 50}
+  force:  # check the topic and the sign. A UR5's own estimate may be too coarse for 15 N.
+    topic: manipulators/force_torque_sensor_broadcaster/wrench
+lidar:
+  topic: sensors/lidar2d_0/scan
+people:  # check: Clearpath ships no such detector, so this name is made up
+  topic: people
+  type: vision_msgs/msg/Detection3DArray

@@ -76,7 +76,7 @@ class BridgedArm(ABC):
     def _angles(self) -> list[float]:
         return self._joints.positions(*self._config.joints)
 
-    def _is_at(self, angles: Sequence[float]) -> bool:
+    def is_at(self, angles: Sequence[float]) -> bool:
         """A torso that also pans the head may be turned either way."""
         triples = zip(self._config.joints, self._angles(), angles, strict=True)
         tolerance = self._config.posture_tolerance
@@ -90,6 +90,8 @@ class BridgedArm(ABC):
 
 def _samples(config: ArmConfig) -> list[Stance]:
     """The middle of the first lane is the best."""
+    if not config.workspace:
+        return []
     best = config.workspace[0]
     samples = [
         Stance(ahead, lane.left, lane.heading)

@@ -46,7 +46,7 @@ class CartesioArm(BridgedArm):
         transforms.need(self._cartesio.task_base, link.config.frames.base)
 
     def posture(self) -> Posture | None:
-        if self._is_at(self._config.home):
+        if self.is_at(self._config.home):
             return Posture.HOME
         tool = self._transforms.pose(self._config.tool_frame, self._link.config.frames.base) @ self._offset
         errors = float(np.linalg.norm(tool.position - self._chest.position)), angle_between(tool, self._chest)
@@ -61,7 +61,7 @@ class CartesioArm(BridgedArm):
         if posture is Posture.HOME:
             try:
                 yield from self._homing.turn_on()
-                if not (yield from until(lambda: self._is_at(self._config.home), HOMING_TIMEOUT_S)):
+                if not (yield from until(lambda: self.is_at(self._config.home), HOMING_TIMEOUT_S)):
                     raise Failure("no_path", f"homing did not reach the home posture in {HOMING_TIMEOUT_S:g} s")
                 yield from self._joints.stillness()
             except Failure:

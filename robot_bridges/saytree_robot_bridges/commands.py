@@ -19,6 +19,13 @@ def canceled() -> Failure:
     return Failure("canceled", "the command was canceled")
 
 
+def require_share(share: float) -> float:
+    """To Nav2 and to MoveIt, a limit of zero means none."""
+    if not 0 < share <= 1:
+        raise Failure("bad_speed", f"a share of the speed is above 0 and up to 1, not {share:g}", recoverable=False)
+    return share
+
+
 def until(is_so: Callable[[], object], timeout_s: float) -> Steps[bool]:
     """Wait, on the wall's clock, and say whether it came to be so."""
     deadline = time.monotonic() + timeout_s

@@ -152,7 +152,8 @@ class ArmConfig(Schema):
     tool_frame: Frame
     tool_offset: Placement = Placement()
     """From `tool_frame` to the tip of the fixed jaw: z out along it, y towards the other jaw."""
-    workspace: tuple[Lane, ...] = Field(min_length=1)
+    workspace: tuple[Lane, ...] = ()
+    """Only for grasping."""
     moveit: MoveItConfig | None = None
     cartesio: CartesioConfig | None = None
 
@@ -230,6 +231,67 @@ class DetectionsConfig(Schema):
     timeout: Positive = 5
 
 
+class LidarConfig(Schema):
+    """A sensor_msgs/LaserScan, whose frame is in TF."""
+
+    topic: Topic
+    timeout: Positive = 5
+
+
+class PeopleConfig(Schema):
+    """Reports must come at least five times a second, empty ones too, stamped with when the people were there."""
+
+    topic: Topic
+    type: Literal["geometry_msgs/msg/PoseArray", "vision_msgs/msg/Detection3DArray"] = "geometry_msgs/msg/PoseArray"
+    classes: Many[str] = ()
+    """The class ids of detections that are people. With none given, every detection is one."""
+
+
+class ForceConfig(Schema):
+    """A geometry_msgs/WrenchStamped, whose frame is in TF, with the roller's own weight taken out."""
+
+    topic: Topic
+    sign: Literal["1", "-1"] = "1"
+    """What makes it the force that acts on the roller."""
+    max_age: Positive = 0.2
+    """Seconds. An older reading stops the arm."""
+
+
+class RollerConfig(Schema):
+    """As `Roller` describes them. Heights are above the floor."""
+
+    width: Positive
+    lowest: float
+    highest: float
+    ready: Triple
+    speed: Positive
+    press: Positive
+    max_force: Positive
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        if self.highest <= self.lowest:
+            raise BadValue("must be above lowest", "highest")
+        if self.max_force <= self.press:
+            raise BadValue("must be above press", "max_force")
+        return self
+
+
+class PainterConfig(Schema):
+    """A sprung roller on the arm, which is stowed at `arm.moveit.chest`."""
+
+    offset: Placement
+    """From `arm.tool_frame` to the middle of the line that touches the wall: x into the wall, y along the axle."""
+    unfolded: tuple[float, ...]
+    """The angles that put the roller at `roller.ready`, facing ahead."""
+    base_height: float = 0.0
+    """Of the base frame, above the floor."""
+    roller: RollerConfig
+    force: ForceConfig
+    max_speed: Positive = 0.25
+    """Metres a second, of any straight motion."""
+
+
 class RobotConfig(Schema):
     version: Literal["1"] = "1"
     namespace: RosName | None = None
@@ -244,11 +306,21 @@ class RobotConfig(Schema):
     head: HeadConfig | None = None
     camera: CameraConfig | None = None
     detections: DetectionsConfig | None = None
+    lidar: LidarConfig | None = None
+    people: PeopleConfig | None = None
+    painter: PainterConfig | None = None
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
         if self.camera and self.detections:
             raise BadValue("give either camera or detections", "detections")
+        if self.arm and not (self.arm.workspace or self.painter):
+            raise BadValue("an arm that holds no roller needs a workspace", "arm")
+        if self.painter:
+            if not (self.arm and self.arm.moveit):
+                raise BadValue("needs an arm with moveit", "painter")
+            if len(self.painter.unfolded) != len(self.arm.joints):
+                raise BadValue(f"needs an angle for each of the {len(self.arm.joints)} joints", "painter", "unfolded")
         return self
 
     def qualified(self, name: str) -> str:

@@ -11,11 +11,10 @@ from saytree_behavior_lib.capabilities import Handle, Sighting, View
 from saytree_behavior_lib.floor_plan import FloorPlan
 from saytree_behavior_lib.names import by_folded_name, fold
 from saytree_behavior_lib.poses import Array
-from saytree_robot_bridges.commands import until
 from saytree_robot_bridges.config import DetectionsConfig
 from saytree_robot_bridges.link import Link, Need
-from saytree_robot_bridges.messages import pose_from, seconds
-from saytree_robot_bridges.sensors import Feed, stale
+from saytree_robot_bridges.messages import pose_from
+from saytree_robot_bridges.sensors import Feed
 from saytree_robot_bridges.transforms import Transforms
 
 
@@ -41,12 +40,7 @@ class TopicDetector:
         return self._link.sensing.submit(self._detect(self._link.now()))
 
     def _detect(self, asked_at: float) -> Steps[View]:
-        def is_new() -> bool:
-            return (report := self._feed.latest()) is not None and seconds(report.header.stamp) >= asked_at
-
-        if not (yield from until(is_new, self._config.timeout)):
-            raise stale(f"no new detections came on {self._feed.name} within {self._config.timeout:g} s")
-        report, sightings = self._feed.latest(), {}
+        report, sightings = (yield from self._feed.since(asked_at, self._config.timeout)), {}
         best = [(max(each.results, key=_score), each.header.frame_id) for each in report.detections if each.results]
         for found, frame in sorted(best, key=lambda pair: _score(pair[0])):
             name = self._names.get(fold(found.hypothesis.class_id))

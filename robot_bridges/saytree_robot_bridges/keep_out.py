@@ -10,7 +10,7 @@ from nav_msgs.msg import OccupancyGrid
 from saytree_behavior_lib.building import Outline
 from saytree_behavior_lib.capabilities import Failure
 from saytree_robot_bridges.config import KeepOut
-from saytree_robot_bridges.link import Link
+from saytree_robot_bridges.link import Link, Need
 from saytree_robot_bridges.messages import LATCHED
 
 RESOLUTION = 0.05
@@ -25,15 +25,13 @@ class KeepOutMask:
         if config and self._mask:
             self._info = link.node.create_publisher(CostmapFilterInfo, link.config.qualified(config.info), LATCHED)
             self._info.publish(CostmapFilterInfo(filter_mask_topic=self._mask.topic_name, multiplier=1.0))
+            link.needs.append(Need("keep-out filter", self._problem, is_server=True))
 
     def publish(self, zones: Sequence[Outline]) -> None:
         if tuple(zones) == self._zones:
             return
-        if not self._mask or not self._mask.get_subscription_count():
-            message = (
-                "Nav2 would not avoid the no-go zones: it needs a KeepoutFilter, and `keep_out` in the robot's file"
-            )
-            raise Failure("unequipped", message, recoverable=False)
+        if (problem := self._problem()) or not self._mask:
+            raise Failure("unequipped", problem, recoverable=False)
         # A cell is marked if any part of it is in a zone.
         area = shapely.GeometryCollection([shapely.Polygon(zone).buffer(RESOLUTION / 2**0.5) for zone in zones])
         left, bottom, right, top = area.bounds if zones else (0.0, 0.0, RESOLUTION, RESOLUTION)
@@ -47,3 +45,8 @@ class KeepOutMask:
         grid.info.origin.position.x, grid.info.origin.position.y = left, bottom
         self._mask.publish(grid)
         self._zones = tuple(zones)
+
+    def _problem(self) -> str:
+        if self._mask and self._mask.get_subscription_count():
+            return ""
+        return "Nav2 would not avoid the no-go zones: it needs a KeepoutFilter, and `keep_out` in the robot's file"

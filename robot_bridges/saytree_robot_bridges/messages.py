@@ -10,7 +10,7 @@ from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 from scipy.spatial.transform import Rotation
 
 from saytree_behavior_lib.errors import InputError
-from saytree_behavior_lib.poses import Pose, Stance
+from saytree_behavior_lib.poses import Array, Pose, Stance
 from saytree_robot_bridges.config import Placement, Topic
 
 LATCHED = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
@@ -39,11 +39,16 @@ def duration(span: float) -> Any:
     return Duration(sec=int(span), nanosec=int(span % 1 * 1e9))
 
 
+def vector_from(message: Any) -> Array:
+    """Of a Point or a Vector3."""
+    return np.array([message.x, message.y, message.z])
+
+
 def pose_from(message: Any) -> Pose:
     """Of a Pose or a Transform. Raises ValueError if it has no valid rotation."""
     is_transform = hasattr(message, "translation")
     at, turn = (message.translation, message.rotation) if is_transform else (message.position, message.orientation)
-    return Pose(np.array([at.x, at.y, at.z]), Rotation.from_quat([turn.x, turn.y, turn.z, turn.w]).as_matrix())
+    return Pose(vector_from(at), Rotation.from_quat([turn.x, turn.y, turn.z, turn.w]).as_matrix())
 
 
 def pose_message(pose: Pose) -> Any:

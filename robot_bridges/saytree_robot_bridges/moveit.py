@@ -70,16 +70,23 @@ class MoveItArm(BridgedArm):
         self._planner.cartesian_revolute_jump_threshold = MAX_JUMP
 
     def posture(self) -> Posture | None:
-        return next((posture for posture, angles in self._postures.items() if self._is_at(angles)), None)
+        return next((posture for posture, angles in self._postures.items() if self.is_at(angles)), None)
+
+    def plan_contact(self, flange: Pose) -> Steps[Any]:
+        """A line to a pose of `tool_frame` in the base frame, or None. It may touch a wall, so MoveIt is shown none."""
+        yield from self._moveit_scene.show(self._transforms.base(), walls=False)
+        return (yield from self._line(self._state(self._angles()), stamped(flange, self._link.config.frames.base)))
 
     def _assume(self, posture: Posture) -> Steps[None]:
-        angles = self._postures[posture]
+        return self.move_joints(self._postures[posture], posture.value)
+
+    def move_joints(self, angles: Sequence[float], posture_name: str) -> Steps[None]:
         if max(abs(now - wanted) for now, wanted in zip(self._angles(), angles, strict=True)) < 0.01:
             return
         yield from self._moveit_scene.show(self._transforms.base())
-        yield from self._follow((yield from self._path(joint_positions=list(angles))))
-        if not (yield from until(lambda: self._is_at(angles), self._link.config.timeouts.stop)):
-            raise Failure("no_path", f"MoveIt reported success, but the arm is not in the {posture.value} posture")
+        yield from self.follow((yield from self._path(joint_positions=list(angles))))
+        if not (yield from until(lambda: self.is_at(angles), self._link.config.timeouts.stop)):
+            raise Failure("no_path", f"MoveIt reported success, but the arm is not in the {posture_name} posture")
 
     def _move(self, pose: Pose, *, straight: bool) -> Steps[None]:
         base = self._transforms.base()
@@ -93,7 +100,7 @@ class MoveItArm(BridgedArm):
         if trajectory is None:
             where = "({:.2f}, {:.2f}, {:.2f})".format(*pose.position)
             raise Failure("unreachable", f"the tool cannot {'move straight to' if straight else 'reach'} {where}")
-        yield from self._follow(trajectory)
+        yield from self.follow(trajectory)
 
     def _allows(self, reach: Reach) -> Steps[bool]:
         base = self._base_at(reach.stance)
@@ -146,7 +153,7 @@ class MoveItArm(BridgedArm):
             raise Failure("no_server", f"pymoveit2 cannot reach {service.name}", recoverable=False)
         return (yield from service.reply(futures[-1], timeout + self._moveit.planning_time))
 
-    def _follow(self, trajectory: Any) -> Steps[None]:
+    def follow(self, trajectory: Any) -> Steps[None]:
         goal = ExecuteTrajectory.Goal()
         goal.trajectory.joint_trajectory = trajectory
         # move_group may accept a cancel and move on; the event is what stops it.

@@ -13,7 +13,7 @@ from saytree_robot_bridges.clients import Service
 from saytree_robot_bridges.config import ArmConfig
 from saytree_robot_bridges.link import Link
 from saytree_robot_bridges.messages import placed, pose_message
-from saytree_robot_bridges.obstacles import Obstacle, Obstacles
+from saytree_robot_bridges.obstacles import WALL, Obstacle, Obstacles
 
 OURS = "saytree/"
 HELD = "held/"
@@ -29,7 +29,7 @@ class MoveItScene:
         self._get = Service(link, GetPlanningScene, f"{prefix}get_planning_scene")
         self._apply = Service(link, ApplyPlanningScene, f"{prefix}apply_planning_scene")
 
-    def show(self, base: Pose) -> Steps[None]:
+    def show(self, base: Pose, *, walls: bool = True) -> Steps[None]:
         """Give MoveIt the surroundings as they are from this pose of the base. What others have added stays."""
         parts = PlanningSceneComponents.WORLD_OBJECT_NAMES | PlanningSceneComponents.ROBOT_STATE_ATTACHED_OBJECTS
         request = GetPlanningScene.Request(components=PlanningSceneComponents(components=parts))
@@ -38,7 +38,8 @@ class MoveItScene:
         change = ApplyPlanningScene.Request()
         scene, held, config = change.scene, self._obstacles.held, self._config
         scene.is_diff = scene.robot_state.is_diff = True
-        wanted, attached = self._obstacles.around(base), scene.robot_state.attached_collision_objects
+        wanted = {name: each for name, each in self._obstacles.around(base).items() if walls or WALL not in name}
+        attached = scene.robot_state.attached_collision_objects
         for name, obstacle in wanted.items():
             scene.world.collision_objects.append(_object(name, obstacle, base.inverse(), self._frame))
         gone = [each.id for each in before.world.collision_objects if each.id.removeprefix(OURS) not in wanted]

@@ -17,7 +17,7 @@ from saytree_behavior_lib.capabilities import Failure, Handle
 from saytree_behavior_lib.floor_plan import Footprint
 from saytree_behavior_lib.poses import Stance, wrap
 from saytree_robot_bridges.clients import Action
-from saytree_robot_bridges.commands import until
+from saytree_robot_bridges.commands import require_share, until
 from saytree_robot_bridges.config import BaseConfig
 from saytree_robot_bridges.keep_out import KeepOutMask
 from saytree_robot_bridges.link import Link, Need
@@ -88,9 +88,7 @@ class Nav2Base:
         return self._drive(self._creep(self._drive_ahead, DriveOnHeading, distance))
 
     def limit_speed(self, share: float) -> None:
-        if not 0 < share <= 1:  # to Nav2, a limit of zero means none
-            raise Failure("bad_speed", f"a share of the speed is above 0 and up to 1, not {share:g}", recoverable=False)
-        self._share = share
+        self._share = require_share(share)
         self._publish_limit()
 
     def keep_out(self, zones: Sequence[Outline]) -> None:

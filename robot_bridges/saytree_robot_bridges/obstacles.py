@@ -14,6 +14,7 @@ from saytree_behavior_lib.poses import Array, Pose, Stance
 from saytree_behavior_lib.world import World
 
 FLOOR = "map/floor"
+WALL = "map/wall "
 OBJECT = "object/"
 NEARBY = 3.0
 """Metres from the base beyond which no arm reaches."""
@@ -40,7 +41,7 @@ class Obstacles:
         self.held: Held | None = None
         self.fixed = {f"map/{name}/top": Obstacle(top.pose, top.solids) for name, top in plan.surfaces.items()}
         walls = world.building.walls if world.building else ()
-        self.fixed |= {f"map/wall {index}": _boxed(wall) for index, wall in enumerate(walls)}
+        self.fixed |= {f"{WALL}{index}": _boxed(wall) for index, wall in enumerate(walls)}
         self._objects: dict[str, Obstacle] = {}
 
     def update(self, objects: Mapping[str, Pose], held: Held | None) -> None:

@@ -34,7 +34,7 @@ def _capabilities(link: Link, domain: Domain) -> dict[str, Any]:
     if config.gripper:
         state = JointStates(link, config.gripper.state) if config.gripper.state else joints
         parts["gripper"] = BridgedGripper(link, config.gripper, state)
-    if config.base or config.arm or config.head or config.camera or config.detections:
+    if any((config.base, config.arm, config.head, config.camera, config.detections, config.lidar, config.people)):
         from saytree_robot_bridges.transforms import Transforms
 
         transforms = Transforms(link)
@@ -60,4 +60,16 @@ def _capabilities(link: Link, domain: Domain) -> dict[str, Any]:
         from saytree_robot_bridges.detections import TopicDetector
 
         parts["detector"] = TopicDetector(link, config.detections, transforms, floor_plan(domain.world))
+    if config.lidar:
+        from saytree_robot_bridges.lidar import TopicLidar
+
+        parts["lidar"] = TopicLidar(link, config.lidar, transforms)
+    if config.people:
+        from saytree_robot_bridges.people import TopicPeople
+
+        parts["people"] = TopicPeople(link, config.people, transforms)
+    if config.painter:
+        from saytree_robot_bridges.painter import MoveItPainter
+
+        parts["painter"] = MoveItPainter(link, config.painter, parts["arm"], transforms, joints)
     return parts

@@ -63,6 +63,16 @@ class Feed:
         self.check_age(seconds(message.header.stamp))
         return message
 
+    def since(self, moment: float, timeout_s: float) -> Steps[Any]:
+        """Wait for a message that was stamped no earlier."""
+
+        def is_new() -> bool:
+            return (message := self.latest()) is not None and seconds(message.header.stamp) >= moment
+
+        if not (yield from until(is_new, timeout_s)):
+            raise stale(f"nothing new came on {self.name} within {timeout_s:g} s")
+        return self._last
+
     def check_age(self, stamp: float) -> None:
         age = self._link.now() - stamp
         if age > self._link.config.timeouts.sensor:

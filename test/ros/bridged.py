@@ -12,8 +12,8 @@ from saytree_robot_bridges.config import DetectionsConfig, Timeouts, Topic, load
 PATIENT = Timeouts(startup=60, server=60, stop=60, sensor=2, heartbeat=60)
 
 
-def simulated_config():
-    return load_config(shared_folder("config") / "centauro_simulated.yaml")
+def simulated_config(robot="centauro"):
+    return load_config(shared_folder("config") / f"{robot}_simulated.yaml")
 
 
 def xbot_config():
@@ -46,7 +46,7 @@ class LockStep:
 
 
 @contextmanager
-def bridged(simulator, config):
+def bridged(simulator, config, domain=None):
     need_robot_types()
     from saytree_robot_bridges.link import Link
     from saytree_robot_bridges.robot import bridge_robot
@@ -61,7 +61,7 @@ def bridged(simulator, config):
         host = serve_robot(robot_side.node("simulator"), config, simulator, seed=0)
         Watchdog(robot_side.helper_node("watchdog"), config)
         link = Link(config, own_side, own_side.node("saytree"))
-        robot, clock = bridge_robot(link, load_domain(Options())), LockStep(host, link)
+        robot, clock = bridge_robot(link, domain or load_domain(Options())), LockStep(host, link)
 
         def tick_on():
             host.tick()

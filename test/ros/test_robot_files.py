@@ -16,17 +16,25 @@ from saytree_behavior_lib.poses import Pose
 from saytree_robot_bridges.config import load_config
 from saytree_robot_bridges.obstacles import Obstacles
 
-HUSKY = shared_folder("config") / "husky.yaml"
+HUSKY = shared_folder("config") / "husky_gripper.yaml"
 
 
-def test_the_husky_asks_for_clearpaths_names(desk_domain, tmp_path):
+@pytest.mark.parametrize(
+    ("name", "own"),
+    [
+        ("husky_gripper.yaml", {"action /a200_0000/manipulators/arm_0_gripper_controller/gripper_cmd"}),
+        ("husky.yaml", {"topic /a200_0000/sensors/lidar2d_0/scan", "service /a200_0000/compute_fk", "keep-out filter"}),
+    ],
+)
+def test_the_husky_asks_for_clearpaths_names(desk_domain, tmp_path, name, own):
     need_robot_types()
     from saytree.ros.hardware import bridged_platform, open_link
 
     # The UR driver's messages are not among the shared definitions.
     file = tmp_path / "husky.yaml"
     file.write_text(
-        HUSKY.read_text()
+        HUSKY.with_name(name)
+        .read_text()
         .replace("ur_dashboard_msgs/msg/SafetyMode", "std_msgs/msg/UInt8")
         .replace("field: mode", "field: data")
     )
@@ -35,7 +43,7 @@ def test_the_husky_asks_for_clearpaths_names(desk_domain, tmp_path):
         assert {
             "action /a200_0000/navigate_to_pose",
             "action /a200_0000/execute_trajectory",
-            "action /a200_0000/manipulators/arm_0_gripper_controller/gripper_cmd",
+            *own,
             "topic /a200_0000/platform/joint_states",
             "emergency stop on /a200_0000/platform/emergency_stop",
         } <= {need.name for need in link.needs}

@@ -98,12 +98,10 @@ def _discovery(chosen: str, *, simulated: bool) -> dict[str, str]:
 def _simulated_bridges(robot: str, chosen: str) -> tuple[Path | None, str]:
     file = Path(chosen) if chosen else shared_folder("config") / f"{robot}_simulated.yaml"
     missing = [name for name in BRIDGE_MODULES if find_spec(name) is None]
-    if chosen and (robot != "centauro" or missing):
-        raise InputError(f"bridges needs the robot centauro, and {', '.join(BRIDGE_MODULES)}")
+    if chosen and missing:
+        raise InputError(f"bridges needs {', '.join(missing)}")
     if chosen and not (load_config(file).namespace or "/").strip("/"):
         raise InputError("a simulation approves its own plans, so its file needs a namespace of its own", chosen)
-    if not chosen and not file.exists():
-        return None, f"the simulated {robot}, attached directly"
     if missing:
         return None, f"the simulated {robot}, attached directly, since the bridges need {', '.join(missing)}"
     return file, f"the simulated {robot}, driven through the bridges"

@@ -25,6 +25,13 @@ if TYPE_CHECKING:
     from saytree_robot_bridges.link import Link
 
 WATCHDOG_EXIT_S = 5.0
+FOR_PAINTING = {
+    "base": "it cannot drive to a wall",
+    "lidar": "it cannot find a wall",
+    "painter": "it has no roller",
+    "people": "under a rule about distance it would never paint",
+}
+"""Sections of a robot's file, and what follows from the lack of each."""
 
 
 def connect(path: Path, domain: Domain) -> Platform:
@@ -52,6 +59,10 @@ def examine_robot(path: Path, domain: Domain | None = None) -> Iterator[Finding]
         yield Finding(name, not problem, problem or "fine")
     if not link.config.stops:
         yield Finding("stops", False, f"{path} names no emergency stop, so saytree would not know of one; add `stops`")
+    if link.config.painter or (domain and domain.world.tagged("wall")):
+        for section, consequence in FOR_PAINTING.items():
+            if getattr(link.config, section) is None:
+                yield Finding(section, False, f"{path} has no `{section}`, so {consequence}")
 
 
 @contextmanager

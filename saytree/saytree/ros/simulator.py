@@ -17,6 +17,7 @@ GRACE_S = 1.0
 
 def _serve(process: Process) -> None:
     require_extra("sim", "the simulator")
+    from saytree_simulation.husky.simulator import HuskySimulator
     from saytree_simulation.ros.robot import serve_robot
     from saytree_simulation.simulator import Simulator
 
@@ -25,7 +26,8 @@ def _serve(process: Process) -> None:
         raise InputError("the parameter bridges must name the robot file to serve")
     options, config = options_from(values), load_config(Path(values["bridges"]))
     domain, faults = load_domain(options), [fault.lower() for fault in options.faults]
-    simulator = Simulator(domain.world, domain.starting_facts(), seed=options.seed, faults=faults)
+    kind = HuskySimulator if options.robot_name == "husky" else Simulator
+    simulator = kind(domain.world, domain.starting_facts(), seed=options.seed, faults=faults)
     host = serve_robot(process.node, config, simulator, options.seed)
     host.run(values["pace"], process.is_over)
     deadline = time.monotonic() + GRACE_S

@@ -56,12 +56,12 @@ class HuskySimulator:
             (self._localisation, self.lidar, self._people),
         )
         self._base = NavigatingBase(motions, wheels, obstacles, sensors, stopping)
-        self._arm = RollerArm(motions, physics.servos, physics.roller_force, feeling)
+        self.arm = RollerArm(motions, physics.servos, physics.roller_force, feeling)
         self._queues = (motions, self.lidar.queue)
         self._ticks = 0
         self._people.publish(self.now())
         self.clock: Clock = self
-        self.robot = Robot(base=self._base, lidar=self.lidar, painter=self._arm, people=self._people)
+        self.robot = Robot(base=self._base, lidar=self.lidar, painter=self.arm, people=self._people)
 
     def now(self) -> float:
         return self._ticks * TICK
@@ -96,7 +96,7 @@ class HuskySimulator:
             "localisation_error": self._localisation.error.tolist(),
             "marks": obstacles.marks.round(3).tolist(),
             "zones": list(obstacles.added_zones),
-            "speeds": [self._base.wheels.share, self._arm.share],
+            "speeds": [self._base.wheels.share, self.arm.share],
         }
 
     def restore(self, snapshot: Mapping[str, Any]) -> None:
@@ -110,7 +110,7 @@ class HuskySimulator:
         self._localisation.error = np.array(snapshot["localisation_error"])
         self._base.obstacles.marks = np.reshape(snapshot["marks"], (-1, 2))
         self._base.keep_out(snapshot["zones"])
-        self._base.wheels.share, self._arm.share = snapshot["speeds"]
+        self._base.wheels.share, self.arm.share = snapshot["speeds"]
         self._people.publish(self.now())
 
 

@@ -43,7 +43,6 @@ class PaintReferee:
         self.coats: dict[str, Coats] = {}
         self._physics = physics
         model = physics.model
-        self._names = {stance: name for name, stance in self.stances.items()}
         self._owners = [model.body(body).name for body in model.geom_bodyid]
         self._on_robot = model.body_rootid[model.geom_bodyid] == model.body(ROOT).id
         self._roller_axes = physics.data.site(ROLLER_BODY).xmat
@@ -75,13 +74,18 @@ class PaintReferee:
         tally, base = self.tally, self._physics.stance()
         tally.collided += map(list, sorted(self._during_tick - self._colliding))
         self._colliding, self._during_tick = self._during_tick, set()
-        if goal and (name := self._names.get(goal)):
+        if goal and (name := self.name_of(goal)):
             tally.top_speeds[name] = max(tally.top_speeds.get(name, 0.0), math.dist(base[:2], self._base[:2]) / TICK)
         if math.dist(base, self._base) > 1e-4:
             tally.zone_entries += sum(_overlaps(base, zone) and not _overlaps(self._base, zone) for zone in zones)
             self._painting = None
         self._base = base
         self._spread_paint()
+
+    def name_of(self, goal: Stance) -> str | None:
+        """The location that a goal is at. One that has come as a ROS message is rounded, and its heading wrapped."""
+        here = (name for name, stance in reversed(self.stances.items()) if math.dist(stance[:2], goal[:2]) < 1e-6)
+        return next((name for name in here if abs(wrap(self.stances[name].yaw - goal.yaw)) < 1e-6), None)
 
     def nearest_wall(self) -> str | None:
         """The painting location that the base stands closest to, its heading included."""

@@ -70,7 +70,7 @@ class Worker:
         """The location to walk up to, if it is time. With no delay, that is as the robot comes to it."""
         referee = self._referee
         is_arriving = goal and math.dist(self._physics.stance()[:2], goal[:2]) < 0.5
-        if delay_s is None and is_arriving and goal in referee.walls.values():
+        if delay_s is None and is_arriving and goal and referee.name_of(goal) in referee.walls:
             return goal
         if referee.tally.rolling_s - self.visit.rolled_s > (delay_s or 0.0) and (name := referee.nearest_wall()):
             return referee.walls[name]

@@ -1,1 +1,1 @@
-"""The simulated CENTAURO as a ROS 2 robot. It serves whatever a robot's file names, under those names."""
+"""A simulated robot as a ROS 2 robot. It serves whatever a robot's file names, under those names."""

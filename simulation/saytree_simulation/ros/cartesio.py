@@ -13,13 +13,13 @@ from saytree_robot_bridges.messages import angle_between, interface, placed, pos
 from saytree_robot_bridges.serving import Ending
 from saytree_simulation.centauro import ARM
 from saytree_simulation.ros.arm import PlanningArm
-from saytree_simulation.ros.host import Host
+from saytree_simulation.ros.host import CentauroHost
 
 
 class Cartesio:
     """The task's base link is the robot's base frame."""
 
-    def __init__(self, host: Host, config: ArmConfig, arm: PlanningArm) -> None:
+    def __init__(self, host: CentauroHost, config: ArmConfig, arm: PlanningArm) -> None:
         assert config.cartesio is not None
         self._host = host
         self._arm = arm

@@ -10,13 +10,13 @@ from saytree_robot_bridges.config import GripperConfig, HeadConfig
 from saytree_robot_bridges.messages import interface
 from saytree_robot_bridges.serving import Ending
 from saytree_simulation.centauro import HEAD, JOINTS
-from saytree_simulation.ros.host import Host
+from saytree_simulation.ros.host import CentauroHost
 
 FAR = 1000.0
 
 
 class ClawController:
-    def __init__(self, host: Host, config: GripperConfig) -> None:
+    def __init__(self, host: CentauroHost, config: GripperConfig) -> None:
         self._host = host
         self._gaps, self._positions = zip(*config.openings, strict=True)
         self._latest: Handle[None] | None = None
@@ -46,7 +46,7 @@ class ClawController:
 
 
 class HeadController:
-    def __init__(self, host: Host, config: HeadConfig) -> None:
+    def __init__(self, host: CentauroHost, config: HeadConfig) -> None:
         self._host = host
         self._kind = interface("control_msgs/action/FollowJointTrajectory")
         host.serve(self._kind, config.action, self._on_goal)

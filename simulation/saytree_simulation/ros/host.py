@@ -6,11 +6,12 @@ from collections.abc import Callable
 from typing import Any
 
 from saytree_behavior_lib.capabilities import Failure, Handle
-from saytree_behavior_lib.poses import Pose, Stance
+from saytree_behavior_lib.poses import Pose
 from saytree_robot_bridges.config import RobotConfig
 from saytree_robot_bridges.serving import Ending, ThreadedServer
 from saytree_simulation.arm import RightArm
 from saytree_simulation.centauro import PELVIS_HEIGHT
+from saytree_simulation.husky.simulator import HuskySimulator
 from saytree_simulation.physics import TICK
 from saytree_simulation.simulator import Simulator
 
@@ -20,13 +21,14 @@ BREATH_S = 0.001
 
 
 class Host:
-    def __init__(self, node: Any, config: RobotConfig, simulator: Simulator) -> None:
-        assert isinstance(simulator.robot.arm, RightArm)
+    base_height = 0.0
+    """Of the base frame, above the floor."""
+
+    def __init__(self, node: Any, config: RobotConfig, simulator: Simulator | HuskySimulator) -> None:
         self.node = node
         self.config = config
         self.simulator = simulator
         self.robot = simulator.robot
-        self.motion = simulator.robot.arm.motion
         self.ticked = threading.Condition()
         """Held by whoever touches the simulator."""
         self.after_tick: list[Callable[[], None]] = []
@@ -97,8 +99,13 @@ class Host:
         return self.node.create_publisher(kind, self.config.qualified(name), qos)
 
     def base_pose(self) -> Pose:
-        return pelvis(self.robot.base.stance())
+        return self.robot.base.stance().pose.raised(self.base_height)
 
 
-def pelvis(stance: Stance) -> Pose:
-    return stance.pose.raised(PELVIS_HEIGHT)
+class CentauroHost(Host):
+    base_height = PELVIS_HEIGHT
+
+    def __init__(self, node: Any, config: RobotConfig, simulator: Simulator) -> None:
+        assert isinstance(simulator.robot.arm, RightArm)
+        super().__init__(node, config, simulator)
+        self.motion = simulator.robot.arm.motion

@@ -14,12 +14,12 @@ from saytree_behavior_lib.capabilities import Failure, Handle
 from saytree_robot_bridges.config import BaseConfig
 from saytree_robot_bridges.messages import LATCHED, pose_from, stance_of
 from saytree_robot_bridges.serving import Ending
-from saytree_simulation.base import LIMITS
 from saytree_simulation.ros.host import Host
 
 
 class Navigation:
-    def __init__(self, host: Host, config: BaseConfig) -> None:
+    def __init__(self, host: Host, config: BaseConfig, full_speed: float) -> None:
+        self._full_speed = full_speed
         self._host = host
         self._base = base = host.robot.base
         self._is_enabled = config.enable is None
@@ -52,7 +52,7 @@ class Navigation:
         self._is_enabled, response.success = request.data, True
 
     def _limit(self, limit: Any) -> None:
-        full = 100.0 if limit.percentage else float(LIMITS.speed[-1])
+        full = 100.0 if limit.percentage else self._full_speed
         self._base.limit_speed(min(limit.speed_limit / full, 1.0) if limit.speed_limit > 0 else 1.0)
 
     def _keep_out(self, mask: Any) -> None:

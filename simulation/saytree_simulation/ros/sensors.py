@@ -1,6 +1,7 @@
 """The clock, TF, odometry, joint states, the emergency stop and the camera, as topics."""
 
 import time
+from abc import ABC, abstractmethod
 from array import array
 from typing import Any
 
@@ -14,13 +15,13 @@ from std_msgs.msg import Bool, Header
 from std_srvs.srv import SetBool
 from tf2_msgs.msg import TFMessage
 
-from saytree_behavior_lib.poses import Pose, about_z
-from saytree_robot_bridges.config import CameraConfig, DetectionsConfig, Joints
+from saytree_behavior_lib.poses import Array, Pose, about_z
+from saytree_robot_bridges.config import CameraConfig, DetectionsConfig
 from saytree_robot_bridges.messages import LATCHED, interface, placed, pose_message
 from saytree_simulation.camera import D435, Camera
 from saytree_simulation.centauro import BASE, CAMERA, CLAW, JOINTS
 from saytree_simulation.physics import TICK
-from saytree_simulation.ros.host import Host
+from saytree_simulation.ros.host import CentauroHost, Host
 
 ODOM = "odom"
 OPTICAL = "D435_head_camera_color_optical_frame"
@@ -29,13 +30,16 @@ FRAME_PERIOD_S = 0.4
 DETECTION_PERIOD_S = 1.5
 STOP_PERIOD_S = 1.0
 
+Edge = tuple[str, Pose]
+"""A frame, and its pose in that of the base."""
+
 
 def header(host: Host, frame: str = "") -> Any:
     whole, part = divmod(round(host.simulator.now() * 1e9), 10**9)
     return Header(stamp=Time(sec=whole, nanosec=part), frame_id=frame)
 
 
-class Proprioception:
+class Proprioception(ABC):
     def __init__(self, host: Host) -> None:
         config = host.config
         self._host = host
@@ -44,27 +48,37 @@ class Proprioception:
         self._odometry = config.base and host.publisher(Odometry, config.base.odometry.name)
         states = [config.joints, *([config.gripper.state] if config.gripper and config.gripper.state else [])]
         self._joints = [(each, host.publisher(interface(each.type), each.topic.name)) for each in states]
-        self._before = host.motion.servos.angles[BASE]
+        self._before = self._wheels()
         host.after_tick.append(self._publish)
+
+    @abstractmethod
+    def _wheels(self) -> Array:
+        """The base's x, y and heading, as its own drives count them."""
+
+    @abstractmethod
+    def _frames(self) -> list[Edge]: ...
+
+    @abstractmethod
+    def _joint_states(self) -> tuple[list[str], Array, Array]:
+        """Names, positions and efforts."""
 
     def _publish(self) -> None:
         host, frames = self._host, self._host.config.frames
-        angles, base = host.motion.servos.angles, host.base_pose()
+        wheels, base = self._wheels(), host.base_pose()
         edges = [(frames.map, ODOM, Pose(np.zeros(3))), (ODOM, frames.base, base)]
-        edges.append((frames.base, OPTICAL, base.inverse() @ host.motion.model.site_pose(CAMERA, angles)))
-        if arm := host.config.arm:
-            flange = host.robot.arm.tool_pose() @ placed(arm.tool_offset).inverse()
-            edges.append((frames.base, arm.tool_frame, base.inverse() @ flange))
+        edges += [(frames.base, *edge) for edge in self._frames()]
         self._tf.publish(TFMessage(transforms=[self._transform(*edge) for edge in edges]))
         if self._odometry:
             odometry = Odometry(header=header(host, ODOM), child_frame_id=frames.base)
             odometry.pose.pose, twist = pose_message(base), odometry.twist.twist
-            velocity = (angles[BASE] - self._before) / TICK @ about_z(angles[BASE][2])
+            velocity = (wheels - self._before) / TICK @ about_z(wheels[2])
             twist.linear.x, twist.linear.y, twist.angular.z = velocity.tolist()
             self._odometry.publish(odometry)
-        self._before = angles[BASE]
+        self._before = wheels
+        names, positions, efforts = self._joint_states()
         for config, publisher in self._joints:
-            publisher.publish(self._joint_state(config, publisher.msg_type))
+            fields = {"name": names, config.position_field: positions.tolist(), "effort": efforts.tolist()}
+            publisher.publish(publisher.msg_type(header=header(host), **fields))
         self._clock.publish(Clock(clock=header(host).stamp))
 
     def _transform(self, parent: str, child: str, pose: Pose) -> Any:
@@ -74,13 +88,29 @@ class Proprioception:
         edge.transform.rotation = pose_message(pose).orientation
         return edge
 
-    def _joint_state(self, config: Joints, kind: Any) -> Any:
-        servos, gripper, first = self._host.motion.servos, self._host.config.gripper, len(BASE)
+
+class CentauroBody(Proprioception):
+    def __init__(self, host: CentauroHost) -> None:
+        self._motion = host.motion
+        super().__init__(host)
+
+    def _wheels(self) -> Array:
+        return self._motion.servos.angles[BASE]
+
+    def _frames(self) -> list[Edge]:
+        host, motion = self._host, self._motion
+        frames = [(OPTICAL, motion.model.site_pose(CAMERA, motion.servos.angles))]
+        if arm := host.config.arm:
+            frames.append((arm.tool_frame, host.robot.arm.tool_pose() @ placed(arm.tool_offset).inverse()))
+        from_map = host.base_pose().inverse()
+        return [(name, from_map @ pose) for name, pose in frames]
+
+    def _joint_states(self) -> tuple[list[str], Array, Array]:
+        servos, gripper, first = self._motion.servos, self._host.config.gripper, len(BASE)
         names, efforts = list(JOINTS), np.zeros(len(JOINTS))
         if gripper:
             names[CLAW[0]], efforts[CLAW] = gripper.joint, int(gripper.effort_sign) * servos.claw_torque
-        positions = {config.position_field: servos.angles[first:].tolist()}
-        return kind(header=header(self._host), name=names[first:], effort=efforts[first:].tolist(), **positions)
+        return names[first:], servos.angles[first:], efforts[first:]
 
 
 class StopButton:
