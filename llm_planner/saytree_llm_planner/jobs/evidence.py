@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from saytree_behavior_lib.errors import Question
 from saytree_llm_planner import words as english
 from saytree_llm_planner.jobs.edits import Edit, Verb
-from saytree_llm_planner.jobs.numbers import implied, stated, written
+from saytree_llm_planner.spoken_numbers import implied, stated, written
 from saytree_llm_planner.words import stem, stems, tokens
 
 SKIPPING = r"(skip|omit|drop|cancel|exclude|ignore|forget|miss|leave|scrap|remove)"

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from saytree_llm_planner.jobs.edits import Edit, Verb
 from saytree_llm_planner.jobs.evidence import GIVEN_TO_ALL, SKIPPING, taken_back
-from saytree_llm_planner.jobs.numbers import stated
+from saytree_llm_planner.spoken_numbers import stated
 
 _SPEEDS = (Verb.SPEED, Verb.ARM_SPEED)
 _PLACE = r"(?:(?:painting|location|wall|number|the) )*(\w+)"
