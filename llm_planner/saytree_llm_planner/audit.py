@@ -118,7 +118,11 @@ class Audit:
 
     def _check_names_used(self, clause: _Clause, leftovers: Sequence[str], corrected: bool) -> None:
         for word in leftovers:
-            is_name = self.lexicon.named([word]) or len(self.lexicon.partly_named(word)) == 1
+            is_name = (
+                (clause.readings and stem(word).isdecimal())
+                or self.lexicon.named([word])
+                or len(self.lexicon.partly_named(word)) == 1
+            )
             if (is_name and not corrected) or self.lexicon.partly_named(word) & self.mentions.swept:
                 raise Question(f"I did not understand what to do about {word!r} in {str(clause)!r}. {_REPHRASE}")
 
@@ -155,12 +159,13 @@ class Audit:
         assert reading.command is not None
         # The person's own nouns, which are settled already, leave the judge only the verb to weigh.
         things = [
-            re.sub(r"^(?!(the|an?|all|both|every\w*|what\w*|it|that|them)\b)", "the ", t) for t in reading.call.things
+            re.sub(r"^(?!(the|an?|all|both|every\w*|what\w*|it|that|them|\d+)\b)", "the ", t)
+            for t in reading.call.things
         ]
         phrase = reading.command.phrase([re.sub(r" (on|in) (?!the )", r" \1 the ", thing) for thing in things])
         for thing, choices in zip(things, reading.choices, strict=True):
             for name in choices[0][:1]:
-                if position := self.lexicon.world.entities[name].position:
+                if (entity := self.lexicon.world.entities.get(name)) and (position := entity.position):
                     phrase = phrase.replace(f"on {thing}", position.replace(f"the {spoken(name)}", thing))
         return phrase
 

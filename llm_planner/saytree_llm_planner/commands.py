@@ -38,9 +38,9 @@ class Command:
 
     def describe(self, world: World, entities: Sequence[str]) -> str:
         """The example in terms of these entities."""
-        text = self.phrase([f"the {spoken(name)}" for name in entities])
+        text = self.phrase([f"the {spoken(name)}" if name in world.entities else name for name in entities])
         for name in entities:
-            if position := world.entities[name].position:
+            if name in world.entities and (position := world.entities[name].position):
                 text = text.replace(f"on the {spoken(name)}", position)
         return text
 

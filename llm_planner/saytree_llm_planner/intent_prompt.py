@@ -44,7 +44,7 @@ class _Examples:
         self._commands = commands
         self._things = cycle(_THINGS)
         self._places = cycle(_PLACES)
-        with_things = [command for command in commands if command.ports] or commands
+        with_things = [c for c in commands if set(c.tags) - c.template.contract.quantities.keys()] or commands
         self._widest = max(with_things, key=lambda command: len(command.ports))
         self._others = cycle([command for command in with_things if command is not self._widest] or with_things)
 
@@ -122,8 +122,14 @@ class _Examples:
         return said, f"{name}({', '.join(things)})"
 
     def _draw(self, command: Command) -> list[str]:
-        return [next(self._places if index else self._things) for index in range(len(command.ports))]
+        quantities = command.template.contract.quantities
+        return [
+            f"{quantities[tag].default:g}" if tag in quantities else next(self._places if index else self._things)
+            for index, tag in enumerate(command.tags)
+        ]
 
     def _ask(self, command: Command) -> tuple[str, str]:
         things = self._draw(command)
-        return command.phrase([f"the {thing}" for thing in things]), command.call(things)
+        return command.phrase([thing if thing[0].isdigit() else f"the {thing}" for thing in things]), command.call(
+            things
+        )

@@ -122,9 +122,14 @@ class Interpreter:
             raise ModelError(f"the model gave {call.name} {len(call.things)} things, and it takes {len(tags)}")
         if command and len(tags) == 2:
             call = replace(call, things=(self._subject(call, tags[0]), call.things[1]))
-        choices = tuple(self._referents.resolve(thing, tag) for thing, tag in zip(call.things, tags, strict=True))
-        if choices:
-            self._referents.latest += [*reversed(choices)]
+        quantities = command.template.contract.quantities if command else {}
+        choices = tuple(
+            self._referents.amount(thing, quantities[tag]) if tag in quantities else self._referents.resolve(thing, tag)
+            for thing, tag in zip(call.things, tags, strict=True)
+        )
+        self._referents.latest += reversed(
+            [each for each, tag in zip(choices, tags, strict=True) if tag not in quantities]
+        )
         self.readings.append(Reading(call, command, choices))
         return self.readings[-1]
 
@@ -152,8 +157,10 @@ class Interpreter:
     def _step_for(self, command: Command, args: tuple[str, ...]) -> Step:
         given = dict(zip(command.ports, args, strict=True))
         ports = command.template.contract.ports
-        if missing := [port for port in ports if port not in given]:
-            raise Question(f"To {spoken(command.verb)} I need to know the {spoken(missing[0])}.")
+        for port in ports.keys() - given.keys():
+            if len(choices := self._domain.choices(command.template.contract, port)) != 1:
+                raise Question(f"To {spoken(command.verb)} I need to know the {spoken(port)}.")
+            given[port] = choices[0]
         return self._domain.step(command.template.behavior, [given[port] for port in ports])
 
 

@@ -1,11 +1,14 @@
 """Which entities a person means. The model copies the words; code links them, and asks when they fit several."""
 
+import math
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from itertools import combinations, islice, product, takewhile
 
+from saytree_behavior_lib.contract import Quantity
 from saytree_behavior_lib.errors import NAMES_LISTED, Question, Refusal, unknown
 from saytree_behavior_lib.facts import Facts
 from saytree_behavior_lib.names import spoken
@@ -13,7 +16,8 @@ from saytree_llm_planner import words as english
 from saytree_llm_planner.judge import Judge
 from saytree_llm_planner.lexicon import Lexicon
 from saytree_llm_planner.noun_phrases import NounPhrase, parse_noun_phrases
-from saytree_llm_planner.words import stem, tokens
+from saytree_llm_planner.spoken_numbers import implied, stated
+from saytree_llm_planner.words import stem, stems, tokens
 
 SURE_OF_THING = 0.6
 MOST_JUDGED = 3
@@ -51,6 +55,7 @@ class Referents:
         self._lexicon = lexicon
         self._world = lexicon.world
         self._judge = judge
+        self._instruction = instruction
         self._said = tokens(instruction)
         self._facts = facts
         self._in_hand = tuple(in_hand)
@@ -65,6 +70,19 @@ class Referents:
         if is_choice:
             return [choice for choices in each for choice in choices]
         return [tuple(dict.fromkeys(sum(choices, ()))) for choices in islice(product(*each), MOST_CHOICES)]
+
+    def amount(self, text: str, quantity: Quantity) -> Choices:
+        """A number that the person said. "Half" and "50%" are 0.5 where the quantity is a share."""
+        numbers = implied(self._instruction, amounts=True)
+        given = next(iter(stated(text)), 50.0 if "half" in text else math.nan)
+        if not {given, round(given * 100, 6)} & numbers:
+            raise Question("How much? Please give a number.")
+        is_percent = quantity.most <= 1 < given and re.search(r"%|per ?cent|half|quarter|full", self._instruction)
+        self.mentions.stems |= {*stems(text), f"{given:g}", f"{given * 100:g}", "half", "percent"}
+        try:
+            return [(quantity.read(str(given / 100 if is_percent else given)),)]
+        except ValueError as error:
+            raise Refusal(f"the amount {error}") from error
 
     def names_a_holder(self, text: str, tag: str | None) -> bool:
         """Whether the text names no `tag`, but a place where some are."""

@@ -149,3 +149,20 @@ def test_any_reply_gives_a_proven_plan_or_an_error_of_ours(said, reply):
     with suppress(SaytreeError):
         plan = IntentPlanner(Babbler("\n".join(reply)), DOMAIN).plan(f"take {said}", DOMAIN.starting_facts())
         assert plan.verdict.status == "proven"
+
+
+@pytest.mark.parametrize(
+    ("said", "intent", "outcome"),
+    [
+        ("Set the driving speed to 40%", "set_driving_speed_to(40%)", ["SetNavigationSpeed(0.4)"]),
+        ("Set the driving speed to half", "set_driving_speed_to(0.5)", ["SetNavigationSpeed(0.5)"]),
+        ("Set the driving speed to 3", "set_driving_speed_to(3)", "refused"),
+        ("Set the driving speed", "set_driving_speed_to(0.5)", "question"),
+        ("Paint location 3 with four strokes", "paint(location 3)", "question"),
+    ],
+)
+def test_a_number_is_never_invented_or_dropped(model_server, said, intent, outcome):
+    model_server.replies[said], model_server.default = intent, "yes"
+    with Mission(Options(robot="husky", dry_run=True, **model_server.options)) as mission:
+        result = mission.run(said)
+    assert (calls(result) or result.status) == outcome

@@ -9,8 +9,8 @@ from saytree_llm_planner.jobs import evidence
 from saytree_llm_planner.jobs.amendment_prompts import EDIT_PROMPT, KIND_GRAMMAR, KIND_PROMPT, OBSTACLE, PLAN
 from saytree_llm_planner.jobs.edits import Edit, Verb, edit_rules, parse_edits
 from saytree_llm_planner.jobs.mending import mend
-from saytree_llm_planner.spoken_numbers import stated
 from saytree_llm_planner.model import Model
+from saytree_llm_planner.spoken_numbers import stated
 from saytree_llm_planner.words import tokens, word_set
 
 _REPLY_TOKENS = 160

@@ -10,8 +10,8 @@ from saytree_llm_planner.instruction import MAX_INSTRUCTION_LENGTH, as_data
 from saytree_llm_planner.intent import gbnf_text
 from saytree_llm_planner.jobs.edits import Edit, Verb, edit_rules, parse_edit
 from saytree_llm_planner.jobs.evidence import check_against_words, groups_in, verbs_in
-from saytree_llm_planner.spoken_numbers import stated
 from saytree_llm_planner.model import Model, Prompt
+from saytree_llm_planner.spoken_numbers import stated
 from saytree_llm_planner.words import stem, stems, tokens
 
 MAX_SENTENCES = 300
