@@ -1,6 +1,7 @@
 """The method of Wang et al.: the model writes the tree itself. What the verifier finds goes back to it for repair."""
 
 import re
+from dataclasses import replace
 
 from lxml import etree
 
@@ -57,7 +58,8 @@ class XmlPlanner:
                 raise Refusal(f"the model declined: {reply[len(_UNABLE) :].strip()}")
             # A name that the robot lacks raises a Refusal. Sent back, it would be "repaired" into the nearest one.
             try:
-                plan = plan_tree(self._domain, facts, _xml_in(reply), "the model's tree")
+                # No goal is known, but the tree must at least be able to succeed.
+                plan = replace(plan_tree(self._domain, facts, _xml_in(reply), "the model's tree", TRUE), goal=None)
             except InputError as error:
                 finding = str(error)
             else:

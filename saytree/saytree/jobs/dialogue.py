@@ -69,6 +69,7 @@ class Dialogue:
         self._scripted: list[Utterance] = []
         self._queue: deque[Utterance] = deque()
         self._reading: Future[Utterance] | None = None
+        self._unanswered: list[Utterance] = []
 
     @property
     def needs_model(self) -> bool:
@@ -93,16 +94,16 @@ class Dialogue:
         return bool(self._queue or self._reading)
 
     def next_ready(
-        self, focus: Callable[[], Focus], is_answer: Callable[[str], bool], patience_s: float
+        self, take_in: Callable[[Utterance], Callable[[], None]], is_answer: Callable[[str], bool], patience_s: float
     ) -> Utterance | None:
         """The next utterance that needs no more of the model. `is_answer` spots those that need none at all."""
         if self._reading is None and self._queue:
             utterance = self._queue.popleft()
             if utterance.order or is_answer(utterance.text):
                 return utterance
-            utterance.focus = focus()
-            self._reading = in_background(lambda: self._read(utterance))
-            self._unanswered = utterance
+            verify = take_in(utterance)
+            self._reading = in_background(lambda: self._read(utterance, verify))
+            self._unanswered = [utterance]
         if self._reading is None or not wait([self._reading], patience_s).done:
             return None
         reading, self._reading = self._reading, None
@@ -110,7 +111,7 @@ class Dialogue:
 
     def abandon(self) -> list[Utterance]:
         """All that is still unanswered."""
-        left = [*([self._unanswered] if self._reading else []), *self._queue, *self._scripted]
+        left = [*(self._unanswered if self._reading else []), *self._queue, *self._scripted]
         self._reading, self._scripted = None, []
         self._queue.clear()
         return left
@@ -122,12 +123,13 @@ class Dialogue:
         elif utterance.order:
             self._controls.paused = utterance.order == "pause"
 
-    def _read(self, utterance: Utterance) -> Utterance:
+    def _read(self, utterance: Utterance, verify: Callable[[], None]) -> Utterance:
         started = time.perf_counter()
         try:
             reader = self._reader()
             started = time.perf_counter()
             utterance.edits = reader.read(utterance.text, self.last_exchange)
+            verify()
         except SaytreeError as error:
             utterance.error = error
         utterance.model_s = time.perf_counter() - started

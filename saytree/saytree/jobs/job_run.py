@@ -114,7 +114,7 @@ class JobRun:
         # A simulator that ran flat out would starve the model, and do the whole step before a person had finished.
         patience_s = 0.0 if self._is_hardware else SIMULATED_TICK_S
         if self._is_waiting_for_words() and (
-            heard := self._dialogue.next_ready(state.focus, state.is_answer, patience_s)
+            heard := self._dialogue.next_ready(state.take_in, state.is_answer, patience_s)
         ):
             self._respond(heard)
         if zone := self._rules.trespass():

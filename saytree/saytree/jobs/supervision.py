@@ -59,16 +59,25 @@ class Supervision:
     def schedule(self, agenda: Agenda | None = None) -> Schedule:
         return schedule(self._job, self._domain, agenda or self.agenda, self.today(), self.failed)
 
-    def plan(self, scheduled: Schedule) -> Plan:
+    def plan(self, scheduled: Schedule, facts: Facts | None = None) -> Plan:
         check_skills(self._job, (step.behavior for step in scheduled.steps))
-        plan = plan_task(self._domain, self._facts, scheduled.task, recovery=self._recovery)
+        plan = plan_task(self._domain, facts or self._facts, scheduled.task, recovery=self._recovery)
         if plan.verdict.status != "proven":
             raise Refusal(f"the job's tree is {plan.verdict.status}: {plan.verdict}")
         return plan
 
-    def focus(self) -> Focus:
-        numbers = tuple(request.number for request in self.agenda.open)
-        return Focus(numbers[:1], numbers[self._is_painting :], self._spoken_of)
+    def take_in(self, utterance: Utterance) -> Callable[[], None]:
+        """Note what its words point at now, and give the verification of its edits, to be run off the tick thread.
+
+        While that runs, only the step under way can end, and the tree that follows is verified again before it runs.
+        """
+        utterance.focus, agenda, facts = self._focus(), self.agenda, Facts(self._facts)
+
+        def verify() -> None:
+            if any(edit.verb is not Verb.ASK for edit in utterance.edits):
+                self.plan(self.schedule(self._edited(agenda, utterance).agenda), facts)
+
+        return verify
 
     def is_answer(self, text: str) -> bool:
         words = {word for word in tokens(text) if word.isalnum()} - {"please", "ok", "okay", "thanks", "it", "do"}
@@ -97,17 +106,24 @@ class Supervision:
     def _is_painting(self) -> bool:
         return self.current is not None and self.current.behavior == PAINT
 
+    def _focus(self) -> Focus:
+        numbers = tuple(request.number for request in self.agenda.open)
+        return Focus(numbers[:1], numbers[self._is_painting :], self._spoken_of)
+
+    def _edited(self, agenda: Agenda, utterance: Utterance) -> Editor:
+        editor = Editor(self._job, self._domain, agenda, utterance.focus)
+        for edit in utterance.edits:
+            if edit.verb is not Verb.ASK:
+                editor.apply(edit)
+        return editor
+
     def _amend(self, utterance: Utterance, approved: tuple[str, ...] | None = None) -> Reply:
-        editor = Editor(self._job, self._domain, self.agenda, utterance.focus)
         topics = [edit.places[0] for edit in utterance.edits if edit.verb is Verb.ASK and edit.places]
-        changes = [edit for edit in utterance.edits if edit.verb is not Verb.ASK]
-        for edit in changes:
-            editor.apply(edit)
-        if not changes:
+        if all(edit.verb is Verb.ASK for edit in utterance.edits):
             return self._reply(utterance.text, " ".join(map(self._answer, topics or ["summary"])))
+        editor = self._edited(self.agenda, utterance)
         self._spoken_of = tuple(editor.spoken_of)
         scheduled = self.schedule(self._with_wall_under_way(editor.agenda))
-        self.plan(scheduled)
         diff = wording.difference(self.schedule().read_back, scheduled.read_back)
         if diff and diff != approved and self.needs_approval(loosens(self.agenda, scheduled.agenda)):
             if self.proposal:
@@ -151,7 +167,7 @@ class Supervision:
         if topic == "settings":
             return " ".join(self.schedule().read_back)
         if topic == "now":
-            self._spoken_of = self.focus().this
+            self._spoken_of = self._focus().this
             doing = (
                 f"{spoken(self.current.behavior)} {' '.join(map(spoken, self.current.args[:1]))}"
                 if self.current
