@@ -106,6 +106,11 @@ def test_a_stretch_of_slow_driving_follows_the_route(run):
     assert result.replies[1].diff == ("+ Drive at 50% on the way to 1, 2, 6.",)
 
 
+def test_that_one_is_the_wall_that_the_robot_last_named(run):
+    result = run(("Skip 1", "skip(1)"), ("What is next?", "ask(now)"), ("That one too", "skip(1)"))
+    assert painted(result) == [3, 4, 5, 6]
+
+
 def test_history_is_kept(run, model_server):
     result = run(("Skip 2", "skip(2)"), ("and 5 too", "skip(5)"), ("Put that back in", "restore(that)"))
     assert painted(result) == [1, 3, 4, 5, 6]

@@ -7,8 +7,8 @@ from saytree_behavior_lib.errors import Question, Refusal
 from saytree_llm_planner import words as english
 from saytree_llm_planner.jobs import evidence
 from saytree_llm_planner.jobs.amendment_prompts import EDIT_PROMPT, KIND_GRAMMAR, KIND_PROMPT, OBSTACLE, PLAN
-from saytree_llm_planner.jobs.edits import Edit, Verb, edit_rules, parse_edits
-from saytree_llm_planner.jobs.mending import mend
+from saytree_llm_planner.jobs.edits import Edit, Verb, edit_rules, is_change, parse_edits
+from saytree_llm_planner.jobs.mending import mend, pointed
 from saytree_llm_planner.model import Model
 from saytree_llm_planner.spoken_numbers import stated
 from saytree_llm_planner.words import tokens, word_set
@@ -50,7 +50,7 @@ class AmendmentReader:
         earlier = (before[0], "\n".join(map(str, before[1]))) if before and _leans_on_history(sentence) else ()
         context = " ".join([*earlier[:1], sentence])
         edits = self._translate(context, *earlier, sentence)
-        if all(edit.verb is Verb.ASK for edit in edits):
+        if not is_change(edits):
             return edits
         if not evidence.is_plain(" ".join([*earlier[:1], request]), edits, self._room_words):
             kind = self._model.complete(KIND_PROMPT, context, max_tokens=_REPLY_TOKENS, grammar=KIND_GRAMMAR).lower()
@@ -64,11 +64,11 @@ class AmendmentReader:
     def _translate(self, context: str, *turns: str) -> tuple[Edit, ...]:
         verbs = {Verb.ASK} if _only_asks(turns[-1]) else evidence.verbs_in(context)
         groups = evidence.groups_in(context) | ({"all"} if verbs & evidence.GIVEN_TO_ALL else set())
-        rules = edit_rules(verbs, groups, self._room_words & set(tokens(context)))
+        rules = edit_rules(verbs, groups, self._room_words & set(tokens(context)), evidence.topics_in(turns[-1]))
         grammar = f'root ::= edit ("\\n" edit){{0,7}}\n{rules}'
         edits = parse_edits(self._model.complete(EDIT_PROMPT, *turns, max_tokens=_REPLY_TOKENS, grammar=grammar))
-        edits = mend(edits, context)
-        if not edits or (_only_asks(turns[-1]) and any(edit.verb is not Verb.ASK for edit in edits)):
+        edits = mend([pointed(edit, turns[-1]) for edit in edits], context)
+        if not edits or (_only_asks(turns[-1]) and is_change(edits)):
             raise Question("I heard no change in that. What would you like?")
         return edits
 

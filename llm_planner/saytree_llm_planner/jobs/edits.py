@@ -32,9 +32,6 @@ class Verb(StrEnum):
     ASK = "ask"
 
 
-TOPICS = ("left", "done", "now", "why", "settings", "summary")
-"""What `ask` may be about."""
-
 _PLACES = '"(" places ")"'
 _ARGUMENTS = {
     Verb.STOP_AFTER: '"(" point ")"',
@@ -60,6 +57,11 @@ class Edit:
         return f"{self.verb}{places}{': ' if self.value else ''}{self.value}"
 
 
+def is_change(edits: Iterable[Edit]) -> bool:
+    """Whether they do more than ask."""
+    return any(edit.verb is not Verb.ASK for edit in edits)
+
+
 def parse_edit(line: str) -> Edit:
     found = _LINE.fullmatch(" ".join(line.lower().split()).strip("`."))
     if not found or found[1] not in set(Verb):
@@ -73,7 +75,9 @@ def parse_edits(reply: str) -> tuple[Edit, ...]:
     return tuple(dict.fromkeys(parse_edit(line) for line in reply.splitlines() if line.strip("` ")))
 
 
-def edit_rules(verbs: Collection[Verb], groups: Collection[str], rooms: Collection[str]) -> str:
+def edit_rules(
+    verbs: Collection[Verb], groups: Collection[str], rooms: Collection[str], topics: Collection[str] = ("summary",)
+) -> str:
     """GBNF for an `edit` with one of these verbs, whose places are numbers, these groups or these words of rooms."""
 
     def one_of(words: Iterable[str]) -> str:
@@ -91,5 +95,5 @@ point ::= ("location " | "wall ")? number | {one_of({*groups, "now"})}
 number ::= [0-9]{{1,5}}
 amount ::= number ("." [0-9]{{1,3}})?
 time ::= [0-9]{{1,2}} ":" [0-9]{{2}}
-topic ::= {one_of(TOPICS)}
+topic ::= {one_of(topics)}
 """

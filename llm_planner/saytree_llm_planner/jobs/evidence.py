@@ -48,6 +48,14 @@ _DEMANDS = {
     r"(?<=the )(very )?end\b": {Verb.DO_LAST, Verb.REPEAT, Verb.SKIP, Verb.ONLY, *GIVEN_TO_ALL},
     r"(?<=\d )last\b": {Verb.DO_LAST, Verb.REPEAT},
 }
+_TOPICS = {
+    "left": r"\b(left|remain\w*|to go|still|yet|more|to do)\b",
+    "done": r"\b(done|finish\w*|painted|complete\w*|so far)\b",
+    "now": r"\b(doing|now|next|where|current\w*|busy)\b",
+    "why": r"\b(why|reason|happen\w*|wrong|waiting|matter)\b",
+    "settings": r"\b(rules?|speeds?|fast|strokes?|order|plan|limits?|settings?)\b",
+    "summary": r"\b(summar\w*|report|recap|progress|status|skip\w*|chang\w*)\b",
+}
 _GROUPS = {
     "next": "next following upcoming",
     "this": "this current here",
@@ -95,6 +103,11 @@ def _may_skip(clause: str) -> bool:
     is_outright = re.search(r"\b(skip|omit|cancel|forget|ignore|exclude|leave out|miss out)\b", clause)
     is_possible = re.search(f"{SKIPPING}|{_NEGATION_OR_STATEMENT}", clause)
     return bool(is_outright or (is_possible and not asks_for_more and not is_ordering))
+
+
+def topics_in(sentence: str) -> set[str]:
+    """What a question may be about. With no hint, the summary is the fullest answer."""
+    return {topic for topic, sign in _TOPICS.items() if re.search(sign, sentence.lower())} or {"summary"}
 
 
 def groups_in(sentence: str) -> set[str]:

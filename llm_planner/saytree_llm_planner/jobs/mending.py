@@ -25,6 +25,17 @@ def mend(edits: Sequence[Edit], sentence: str) -> tuple[Edit, ...]:
     return tuple(_anchored(_signed(edit, text), text) for edit in _joined(mended, text))
 
 
+def pointed(edit: Edit, sentence: str) -> Edit:
+    """In "skip that one" the wall is the one last spoken of, by either side. The model would guess a number."""
+    is_pointing = re.search(r"\b(that|those) (one|wall|location)s?\b", sentence, re.IGNORECASE)
+    is_named = any(f"{number:g}" in place.split() for number in stated(sentence) for place in edit.places)
+    return (
+        replace(edit, places=("that",))
+        if is_pointing and edit.places and not is_named and edit.verb is not Verb.ASK
+        else edit
+    )
+
+
 def _without_corrected(edits: Sequence[Edit], text: str) -> list[Edit]:
     gone = {f"{number:g}" for number in taken_back(text)}
     kept = [replace(edit, places=tuple(place for place in edit.places if place not in gone)) for edit in edits]
@@ -62,6 +73,9 @@ def _extended(edit: Edit, text: str) -> Edit:
     if edit.verb not in GIVEN_TO_ALL or len(edit.places) != 1:
         return edit
     if edit.places[0] in ("now", "from now", "now to last") and not re.search(r"\b(until|till)\b", text):
+        return replace(edit, places=("all",))
+    is_for_all = re.search(r"\b(remaining|the rest|from now on|throughout|whole|everywhere)\b", text)
+    if is_for_all and not {f"{number:g}" for number in stated(text)} & set(edit.places[0].split()):
         return replace(edit, places=("all",))
     if edit.places[0].endswith(" to now"):
         return replace(edit, places=(f"from {edit.places[0].removesuffix(' to now')}",))

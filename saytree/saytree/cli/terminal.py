@@ -29,7 +29,11 @@ def exit_status(status: str) -> int:
 def _in_words(truth: Mapping[str, Any]) -> str:
     parts = [f"holding {truth['held']}"] if truth["held"] else []
     parts += [f"{thing} at {place}" for thing, place in truth["at"].items()]
-    parts += [f"{sum(truth['strokes'].values())} strokes on {len(truth['strokes'])} walls"] if truth["strokes"] else []
+    parts += (
+        [f"{sum(truth['strokes'].values())} strokes on {len(truth['strokes'])} of the walls"]
+        if truth["strokes"]
+        else []
+    )
     return ", ".join([*parts, f"{truth['collisions']} collisions"])
 
 
@@ -39,6 +43,8 @@ class Terminal:
         self._console = Console(stderr=True, highlight=False)
         self._live: Live | None = None
         self._next_frame = 0.0
+        self._is_typed_to = False
+        """A live display would wipe out the line that the supervisor is typing."""
         self._logged_work = ("", 0)
 
     @property
@@ -46,13 +52,17 @@ class Terminal:
         return self._console.is_interactive and not self._as_json
 
     def show(self, event: Event) -> None:
+        if isinstance(event, Planned) and event.is_job and sys.stdin.isatty():
+            self._is_typed_to = True
+            self.clear()
         match event:
             case Working():
                 self._show_work(event)
             case Planned() if not self._as_json:
                 if event.cause:
                     self.note(f"Planning again, since {event.cause}", "yellow")
-                self.note("\n".join(event.read_back) + "\n")
+                invitation = ["Type to the robot at any time; stop and pause act at once."] * self._is_typed_to
+                self.note("\n".join([*event.read_back, *invitation]) + "\n")
             case Replied(reply=reply) if not self._as_json:
                 self.note(f"> {reply.said}", "bold")
                 self.note(reply.message, "cyan" if reply.status == "succeeded" else "yellow")
@@ -60,7 +70,7 @@ class Terminal:
                     self.note(line, "green" if line.startswith("+") else "red")
             case Stepped() if not self._as_json:
                 self._show_step(event)
-            case Ticked() if self.is_watched and time.monotonic() > self._next_frame:
+            case Ticked() if self.is_watched and not self._is_typed_to and time.monotonic() > self._next_frame:
                 self._next_frame = time.monotonic() + 1 / FRAMES_PER_SECOND
                 self._draw(tree_view(event.root, event.robot_s, self._console.height * 2 // 3))
             case Planned():
@@ -116,7 +126,7 @@ class Terminal:
             self._live = None
 
     def _show_work(self, work: Working) -> None:
-        if self._console.is_interactive:
+        if self._console.is_interactive and not self._is_typed_to:
             row = Table.grid(padding=(0, 1))
             cells: list[RenderableType] = [Text(printable(work.activity))]
             if work.share_done is not None:

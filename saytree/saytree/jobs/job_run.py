@@ -20,6 +20,7 @@ from saytree_behavior_lib.capabilities import Failure
 from saytree_behavior_lib.contract import Step
 from saytree_behavior_lib.domain import Domain
 from saytree_behavior_lib.formula import Atom
+from saytree_llm_planner.jobs.edits import is_change
 from saytree_tree_engine.plan import Plan
 
 MOST_WAIT_S = 1800.0
@@ -132,7 +133,7 @@ class JobRun:
         state = self._state
         before = state.agenda
         reply = state.respond(heard)
-        if heard.edits:
+        if is_change(heard.edits):
             self._dialogue.last_exchange = (heard.text, heard.edits)
         if state.agenda != before:
             self._is_outdated = True

@@ -20,7 +20,7 @@ from saytree_behavior_lib.errors import Question, Refusal, SaytreeError
 from saytree_behavior_lib.facts import Facts
 from saytree_behavior_lib.names import spoken
 from saytree_construction.job import Job
-from saytree_llm_planner.jobs.edits import Verb
+from saytree_llm_planner.jobs.edits import Verb, is_change
 from saytree_llm_planner.words import tokens
 from saytree_tree_engine.plan import Plan, plan_task
 
@@ -74,7 +74,7 @@ class Supervision:
         utterance.focus, agenda, facts = self._focus(), self.agenda, Facts(self._facts)
 
         def verify() -> None:
-            if any(edit.verb is not Verb.ASK for edit in utterance.edits):
+            if is_change(utterance.edits):
                 self.plan(self.schedule(self._edited(agenda, utterance).agenda), facts)
 
         return verify
@@ -119,7 +119,7 @@ class Supervision:
 
     def _amend(self, utterance: Utterance, approved: tuple[str, ...] | None = None) -> Reply:
         topics = [edit.places[0] for edit in utterance.edits if edit.verb is Verb.ASK and edit.places]
-        if all(edit.verb is Verb.ASK for edit in utterance.edits):
+        if not is_change(utterance.edits):
             return self._reply(utterance.text, " ".join(map(self._answer, topics or ["summary"])))
         editor = self._edited(self.agenda, utterance)
         self._spoken_of = tuple(editor.spoken_of)

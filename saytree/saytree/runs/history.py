@@ -13,7 +13,7 @@ from saytree.runs.journal import VERSION, Record, read_records
 from saytree_behavior_lib.errors import InputError
 from saytree_behavior_lib.formula import Atom
 from saytree_llm_planner.jobs.amendments import Exchange
-from saytree_llm_planner.jobs.edits import parse_edit
+from saytree_llm_planner.jobs.edits import is_change, parse_edit
 
 AGENDA = TypeAdapter(Agenda)
 OPTIONS = TypeAdapter(Options)
@@ -104,8 +104,8 @@ class History:
         self.replies.append(reply)
         if reply.status != "canceled":
             self.unanswered.pop(record["answers"], None)
-        if record["edits"]:
-            self.last_exchange = (reply.said, tuple(map(parse_edit, record["edits"])))
+        if is_change(edits := tuple(map(parse_edit, record["edits"]))):
+            self.last_exchange = (reply.said, edits)
 
 
 def read_history(folder: Path) -> History:

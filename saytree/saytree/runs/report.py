@@ -74,7 +74,7 @@ def picture(history: History) -> bytes | None:
         max(xs) - min(xs) + 2 * reach,
         max(ys) - min(ys) + 2 * reach,
     )
-    width = max(width, 7.0)
+    width = max(width, 8.0)
     svg = etree.Element("svg", xmlns="http://www.w3.org/2000/svg", viewBox=f"{left} {top} {width} {height + 0.7}")
     svg.attrib.update({"width": f"{width * _PIXELS_A_METRE:.0f}", "font-family": "sans-serif", "font-size": "0.24"})
 
@@ -103,5 +103,5 @@ def picture(history: History) -> bytes | None:
         )
     draw("rect", x=left, y=top + height, width=width, height=0.7, fill="white")
     for index, (state, colour) in enumerate(_COLOURS.items()):
-        draw("text", f"\u25a0 {state}", x=left + 0.3 + 1.75 * index, y=top + height + 0.42, fill=colour)
+        draw("text", f"\u25a0 {state}", x=left + 0.3 + 2.0 * index, y=top + height + 0.42, fill=colour)
     return etree.tostring(svg, encoding="utf-8", xml_declaration=True)
