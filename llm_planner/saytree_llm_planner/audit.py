@@ -7,13 +7,14 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
+from saytree_behavior_lib.contract import FactType
 from saytree_behavior_lib.errors import Question, Refusal
 from saytree_behavior_lib.facts import Facts
 from saytree_behavior_lib.names import spoken
 from saytree_behavior_lib.world import World
 from saytree_llm_planner import words as english
 from saytree_llm_planner.commands import Command
-from saytree_llm_planner.intent import LEAVE
+from saytree_llm_planner.intent import LEAVE, Call
 from saytree_llm_planner.interpreter import Reading
 from saytree_llm_planner.judge import Judge
 from saytree_llm_planner.lexicon import Lexicon
@@ -50,6 +51,7 @@ def _is_prohibition(clause: _Clause) -> bool:
 @dataclass(frozen=True)
 class Audit:
     commands: Mapping[str, Command]
+    fact_types: Mapping[str, FactType]
     lexicon: Lexicon
     judge: Judge
     mentions: Mentions
@@ -73,6 +75,8 @@ class Audit:
                 self._check_asks_nothing(clause, leftovers, corrected)
             elif doing := [each for each in clause.readings if each.command and not each.call.negated]:
                 self._check_action(clause, leftovers, doing)
+            elif states := [each.call for each in clause.readings if each.call.is_state]:
+                self._check_state(clause, leftovers, states)
 
     def _clauses(self, words: Sequence[str]) -> list[_Clause]:
         clauses = [_Clause()]
@@ -118,11 +122,10 @@ class Audit:
 
     def _check_names_used(self, clause: _Clause, leftovers: Sequence[str], corrected: bool) -> None:
         for word in leftovers:
-            is_name = (
-                (clause.readings and stem(word).isdecimal())
-                or self.lexicon.named([word])
-                or len(self.lexicon.partly_named(word)) == 1
+            is_amount = (
+                clause.readings and stem(word).isdecimal() and "," not in clause.words[: clause.words.index(word)]
             )
+            is_name = is_amount or self.lexicon.named([word]) or len(self.lexicon.partly_named(word)) == 1
             if (is_name and not corrected) or self.lexicon.partly_named(word) & self.mentions.swept:
                 raise Question(f"I did not understand what to do about {word!r} in {str(clause)!r}. {_REPHRASE}")
 
@@ -145,12 +148,26 @@ class Audit:
         own_verbs = {word for each in doing if each.command in unsaid for word in stems(each.call.said)}
         if _is_prohibition(clause) and len(doing) == len(clause.readings):
             raise Question(f"I did not understand what not to do in {str(clause)!r}. {_REPHRASE}")
+        if said and doing[-1].command in unsaid and not (doing[-1].call.said or leftovers) and len(doing) > 1:
+            raise Question(f"Should I also {self._describe(doing[-1])}? {_REPHRASE}")
         if not (inferred or other_verb or leftovers or any(map(self.lexicon.partly_named, own_verbs))):
             return
         may_be_swapped = inferred and any(stem(word) not in own_verbs for word in set(leftovers) - english.PARTICLES)
         done = " and ".join(map(self._describe, doing))
         if self.judge.same_action(str(clause), done) < (SURE_OF_INFERENCE if may_be_swapped else SURE_OF_ACTION):
             raise unable(str(clause), self.commands, self.lexicon.world)
+
+    def _check_state(self, clause: _Clause, leftovers: Sequence[str], states: Sequence[Call]) -> None:
+        """A state is no way round the checks: "pour it in the bin" is not "ensure at(it, bin)"."""
+        meanings = [self.fact_types[call.name].means or spoken(call.name) for call in states]
+        if set(map(stem, leftovers)) - set(stems(" ".join(meanings))):
+            wanted = (f"{'not ' * call.negated}{spoken(call.name)}: {', '.join(call.things)}" for call in states)
+            is_condition = clause.words[0] in english.CONDITION
+            if (
+                is_condition
+                or self.judge.same_action(str(clause), f"make sure {'; '.join(wanted)}") < SURE_OF_INFERENCE
+            ):
+                raise unable(str(clause), self.commands, self.lexicon.world)
 
     def _commands_said(self, clause: _Clause) -> list[Command]:
         return [command for command in self.commands.values() if any(w <= clause.stems for w in command.wordings)]

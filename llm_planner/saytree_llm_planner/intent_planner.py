@@ -59,7 +59,8 @@ class IntentPlanner:
             raise Question("I heard nothing to do in that. What would you like?")
         plan = plan_task(self._domain, facts, task, recovery=self._recovery)
         planned = frozenset(node.step.behavior for node in walk(plan.root) if isinstance(node, Call))
-        audit = Audit(self._commands, self._lexicon, self._judge, referents.mentions, facts, planned)
+        fact_types = self._domain.library.facts
+        audit = Audit(self._commands, fact_types, self._lexicon, self._judge, referents.mentions, facts, planned)
         audit.check(instruction, interpreter.readings)
         return plan
 

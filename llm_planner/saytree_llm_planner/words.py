@@ -82,6 +82,9 @@ _WITH_FAILURE = frozenset(stems("detect handle fix check notice try case task du
 
 def without_recovery_remarks(text: str) -> str:
     """Drop a closing "recover if it slips". Every tree recovers anyway, and a small model would invent steps for it."""
+    text = re.sub(
+        r"(?<=\w)[.,;]? (and )?if [^.,;]* fails?,? (recover|retry|try again)\W*$", "", text, flags=re.IGNORECASE
+    )
     for boundary in re.finditer(r"[.,;!(]\s*|\s(?=(and|with|if|but)\s)", text):
         words = [word for word in tokens(text[boundary.end() :]) if word.isalnum()]
         content = {stem(word) for word in words if word not in FILLER}

@@ -73,6 +73,9 @@ def test_a_verb_that_the_library_lacks_is_put_to_the_judge(hear):
         ("Bring the jug and the key to bed 1", "bring(jug, bed 1)", "question", "'key'"),
         ("Everything except the key to bed 1", "bring(everything, bed 1)", "question", "'key'"),
         ("Everything to bed 1, but not the key", "bring(everything, bed 1)", "question", "'key'"),
+        ("Empty the jug on bed 1", "ensure at(jug, bed 1)", "refused", "empty"),
+        ("If the jug is full, take the key", "if carrying(jug): take(key)", "refused", "full"),
+        ("Take the jug at bed 2", "take(jug)\ngo_to(bed 2)", "question", "also go to the bed 2"),
         ("Don't take the jug", "take(jug)", "question", "what not to do"),
         ("If it rains, take the jug", "take(jug)", "question", "condition"),
         ("Take the three items", "take(three items)", "question", "I know of 4"),
@@ -99,6 +102,7 @@ def test_chat_markers_in_an_instruction_stay_text(hear, model_server):
     [
         ("Take the jug. Detect and recover any failure.", "Take the jug"),
         ("Take the jug, and if you drop it, try again", "Take the jug"),
+        ("Take the jug. If the grasp fails, recover.", "Take the jug"),
         ("Take the jug. If that fails, ring the chime.", None),
         ("Take the jug, and don't retry", None),
     ],

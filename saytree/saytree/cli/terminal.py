@@ -29,11 +29,8 @@ def exit_status(status: str) -> int:
 def _in_words(truth: Mapping[str, Any]) -> str:
     parts = [f"holding {truth['held']}"] if truth["held"] else []
     parts += [f"{thing} at {place}" for thing, place in truth["at"].items()]
-    parts += (
-        [f"{sum(truth['strokes'].values())} strokes on {len(truth['strokes'])} of the walls"]
-        if truth["strokes"]
-        else []
-    )
+    if strokes := truth["strokes"]:
+        parts.append(f"{sum(strokes.values())} strokes on {len(strokes)} of the walls")
     return ", ".join([*parts, f"{truth['collisions']} collisions"])
 
 
