@@ -13,7 +13,7 @@ from saytree_behavior_lib.facts import Facts
 from saytree_behavior_lib.names import spoken
 from saytree_behavior_lib.world import World
 from saytree_llm_planner import words as english
-from saytree_llm_planner.commands import Command
+from saytree_llm_planner.commands import Command, state_in_words
 from saytree_llm_planner.intent import LEAVE, Call
 from saytree_llm_planner.interpreter import Reading
 from saytree_llm_planner.judge import Judge
@@ -159,15 +159,15 @@ class Audit:
 
     def _check_state(self, clause: _Clause, leftovers: Sequence[str], states: Sequence[Call]) -> None:
         """A state is no way round the checks: "pour it in the bin" is not "ensure at(it, bin)"."""
-        meanings = [self.fact_types[call.name].means or spoken(call.name) for call in states]
-        if set(map(stem, leftovers)) - set(stems(" ".join(meanings))):
-            wanted = (f"{'not ' * call.negated}{spoken(call.name)}: {', '.join(call.things)}" for call in states)
-            is_condition = clause.words[0] in english.CONDITION
-            if (
-                is_condition
-                or self.judge.same_action(str(clause), f"make sure {'; '.join(wanted)}") < SURE_OF_INFERENCE
-            ):
-                raise unable(str(clause), self.commands, self.lexicon.world)
+        wanted = " and ".join(
+            "it is not so that " * call.negated + state_in_words(call.name, self.fact_types[call.name], call.things)
+            for call in states
+        )
+        if set(map(stem, leftovers)) <= set(stems(wanted)):
+            return
+        is_condition = clause.words[0] in english.CONDITION
+        if is_condition or self.judge.same_action(str(clause), f"make sure {wanted}") < SURE_OF_ACTION:
+            raise unable(str(clause), self.commands, self.lexicon.world)
 
     def _commands_said(self, clause: _Clause) -> list[Command]:
         return [command for command in self.commands.values() if any(w <= clause.stems for w in command.wordings)]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from saytree_behavior_lib.contract import SLOT, Step
+from saytree_behavior_lib.contract import SLOT, FactType, Step
 from saytree_behavior_lib.domain import Domain
 from saytree_behavior_lib.formula import Literal
 from saytree_behavior_lib.names import fold, spoken
@@ -78,3 +78,13 @@ def _aim(template: Step) -> Literal | None:
     effect = template.effect
     changes = [*(Literal(atom, True) for atom in effect.adds), *(Literal(atom, False) for atom in effect.deletes)]
     return changes[0] if changes else None
+
+
+def state_in_words(name: str, kind: FactType, things: Sequence[str]) -> str:
+    """A fact's `means`, with each thing in place of "the <its tag>" or "it"; failing that, from its name."""
+    said = kind.means
+    for tag, thing in zip(kind.args, things, strict=True):
+        if not (slot := re.search(rf"\b(the {re.escape(spoken(tag))}|it)\b", said)):
+            return f"the {things[0]} is {spoken(name)}" + "".join(f" the {other}" for other in things[1:])
+        said = f"{said[: slot.start()]}the {thing}{said[slot.end() :]}"
+    return said or spoken(name)

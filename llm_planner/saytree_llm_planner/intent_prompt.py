@@ -1,12 +1,11 @@
 """The prompt under which the model writes an intent. Its examples are generated from the library in use."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import cycle
 
 from saytree_behavior_lib.domain import Domain
 from saytree_behavior_lib.names import spoken
-from saytree_llm_planner.commands import Command
+from saytree_llm_planner.commands import Command, state_in_words
 from saytree_llm_planner.instruction import as_data
 from saytree_llm_planner.intent import LEAVE
 from saytree_llm_planner.model import Prompt
@@ -113,13 +112,7 @@ class _Examples:
     def _state(self, name: str) -> tuple[str, str]:
         kind = self._domain.library.facts[name]
         things = [next(self._places if index else self._things) for index in range(len(kind.args))]
-        said = kind.means
-        for tag, thing in zip(kind.args, things, strict=True):
-            said, found = re.subn(rf"\b(the {re.escape(spoken(tag))}|it)\b", f"the {thing}", said, count=1)
-            if not found:
-                said = f"the {things[0]} is {spoken(name)}" + "".join(f" the {other}" for other in things[1:])
-                break
-        return said, f"{name}({', '.join(things)})"
+        return state_in_words(name, kind, things), f"{name}({', '.join(things)})"
 
     def _draw(self, command: Command) -> list[str]:
         quantities = command.template.contract.quantities
