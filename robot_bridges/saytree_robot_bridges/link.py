@@ -16,6 +16,7 @@ from saytree_robot_bridges.sim_time import SimTime
 from saytree_robot_bridges.spinning import Spinner
 
 HEARTBEAT = "saytree/heartbeat"
+HEARTBEAT_ECHO = "saytree/heartbeat_echo"
 """While anything may move: a first line, then the actions to cancel if it falls silent. Empty once all is at rest."""
 BEATS_PER_TIMEOUT = 5
 TICK_S = 0.02
@@ -54,6 +55,8 @@ class Link:
             self.needs.append(Need("simulated time", self._sim_time.problem))
         self._heartbeat = node.create_publisher(String, config.qualified(HEARTBEAT), 1)
         self._beat = ("", 0.0)
+        self._is_heard = threading.Event()
+        node.create_subscription(String, config.qualified(HEARTBEAT_ECHO), lambda _: self._is_heard.set(), 1)
         self._last_change = (self.now(), time.monotonic())
         self._awake = threading.Event()
 
@@ -119,7 +122,11 @@ class Link:
             raise Failure("no_watchdog", problem, recoverable=False)
 
     def _watchdog_problem(self) -> str:
-        is_heard = self._heartbeat.get_subscription_count()
+        """That the watchdog has been discovered does not mean that it has discovered us, so it must echo a beat."""
+        if not self._heartbeat.get_subscription_count():
+            self._is_heard.clear()
+        if not (is_heard := self._is_heard.is_set()):
+            self._heartbeat.publish(String(data=self._beat[0]))
         return "" if is_heard else f"no watchdog listens on {self._heartbeat.topic_name}; the launch files start one"
 
     def _on_trip(self, reason: str) -> None:

@@ -9,7 +9,7 @@ from std_msgs.msg import String
 from std_srvs.srv import SetBool
 
 from saytree_robot_bridges.config import RobotConfig
-from saytree_robot_bridges.link import HEARTBEAT
+from saytree_robot_bridges.link import HEARTBEAT, HEARTBEAT_ECHO
 
 REPEATS_S = (0.0, 0.3, 0.7)
 """Pauses before each round of cancels. A goal sent in the executor's last moment may be accepted after the first."""
@@ -29,6 +29,7 @@ class Watchdog:
         if cartesio:
             homing = node.create_client(SetBool, config.qualified(cartesio.homing))
             self._requests[cartesio.homing] = (homing, SetBool.Request(data=False))
+        self._echo = node.create_publisher(String, config.qualified(HEARTBEAT_ECHO), 1)
         node.create_subscription(String, config.qualified(HEARTBEAT), self._on_beat, 1)
 
     def check(self) -> None:
@@ -52,6 +53,7 @@ class Watchdog:
                     client.call_async(request)
 
     def _on_beat(self, beat: Any) -> None:
+        self._echo.publish(beat)
         with self._lock:
             self._due = time.monotonic() + self._timeout_s if beat.data else None
             for action in set(beat.data.splitlines()[1:]) - self._requests.keys():
