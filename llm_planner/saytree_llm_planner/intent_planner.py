@@ -46,6 +46,7 @@ class IntentPlanner:
         words = tokens(instruction)
         intent = self._intent(instruction, words)
         _check_condition_kept(words, intent)
+        _check_choice_kept(words, intent)
 
         expected = Facts(facts)
         referents = Referents(self._lexicon, self._judge, instruction, expected, self._in_hand(facts))
@@ -97,3 +98,13 @@ def _check_condition_kept(words: list[str], intent: Intent) -> None:
         raise Question(f"I did not understand the condition in {' '.join(words[conditions[0] :])!r}. What should I do?")
     if has_condition and not _CONDITIONAL_WORDS & set(words):
         raise Question("Should I make that so, or only check whether it is? Please say it with 'first' or with 'if'.")
+
+
+def _check_choice_kept(words: list[str], intent: Intent) -> None:
+    """Doing both is no answer to "either ... or", and doing one is no answer to "and"."""
+    lines = [line for line in intent if not isinstance(line, Conditional)]
+    has_choice = any(len(line) > 1 or "or" in tokens(" ".join(line[0].things)) for line in lines)
+    is_lost = {"either", "or"} <= set(words) and len(lines) == len(intent) and not has_choice
+    is_invented = has_choice and not {"or", "otherwise", "else", "alternatively", "if"} & set(words)
+    if is_lost or is_invented:
+        raise Question("I did not understand which things are alternatives. Please ask for them in one short sentence.")

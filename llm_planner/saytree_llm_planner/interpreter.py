@@ -151,8 +151,9 @@ class Interpreter:
         def one(args: tuple[str, ...]) -> Formula:
             return _aim(reading.command, args).formula if reading.command else Atom(reading.call.name, args)
 
-        formula = any_of(all_of(map(one, group)) for group in reading.groups)
-        return negate(formula) if reading.call.negated else formula
+        if reading.call.negated:  # "not on the bar and the shelf" means on neither
+            return all_of(negate(one(args)) for group in reading.groups for args in group)
+        return any_of(all_of(map(one, group)) for group in reading.groups)
 
     def _step_for(self, command: Command, args: tuple[str, ...]) -> Step:
         given = dict(zip(command.ports, args, strict=True))
