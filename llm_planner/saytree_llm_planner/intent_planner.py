@@ -3,7 +3,7 @@
 from saytree_behavior_lib.domain import Domain
 from saytree_behavior_lib.errors import Question
 from saytree_behavior_lib.facts import Facts
-from saytree_behavior_lib.formula import ANY, literals
+from saytree_behavior_lib.formula import ANY, Or, conjuncts, literals
 from saytree_llm_planner import judge
 from saytree_llm_planner import words as english
 from saytree_llm_planner.audit import Audit, unable
@@ -16,6 +16,7 @@ from saytree_llm_planner.model import Model
 from saytree_llm_planner.referents import Invented, Referents
 from saytree_llm_planner.words import tokens, without_recovery_remarks
 from saytree_tree_engine.plan import Plan, plan_task
+from saytree_tree_engine.task import Achieve, Task
 from saytree_tree_engine.tree import Call, walk
 
 _INTENT_TOKENS = 48
@@ -46,7 +47,6 @@ class IntentPlanner:
         words = tokens(instruction)
         intent = self._intent(instruction, words)
         _check_condition_kept(words, intent)
-        _check_choice_kept(words, intent)
 
         expected = Facts(facts)
         referents = Referents(self._lexicon, self._judge, instruction, expected, self._in_hand(facts))
@@ -56,6 +56,7 @@ class IntentPlanner:
             task = interpreter.task(intent)
         except Invented:
             raise unable(instruction, self._commands, self._domain.world) from None
+        _check_choice_kept(words, intent, task)
         if not task.stages:
             raise Question("I heard nothing to do in that. What would you like?")
         plan = plan_task(self._domain, facts, task, recovery=self._recovery)
@@ -100,11 +101,13 @@ def _check_condition_kept(words: list[str], intent: Intent) -> None:
         raise Question("Should I make that so, or only check whether it is? Please say it with 'first' or with 'if'.")
 
 
-def _check_choice_kept(words: list[str], intent: Intent) -> None:
+def _check_choice_kept(words: list[str], intent: Intent, task: Task) -> None:
     """Doing both is no answer to "either ... or", and doing one is no answer to "and"."""
     lines = [line for line in intent if not isinstance(line, Conditional)]
     has_choice = any(len(line) > 1 or "or" in tokens(" ".join(line[0].things)) for line in lines)
     is_lost = {"either", "or"} <= set(words) and len(lines) == len(intent) and not has_choice
-    is_invented = has_choice and not {"or", "otherwise", "else", "alternatively", "if"} & set(words)
+    goals = (part for stage in task.stages if isinstance(stage, Achieve) for part in conjuncts(stage.goal))
+    leaves_choice = has_choice and any(isinstance(goal, Or) for goal in goals)
+    is_invented = leaves_choice and not {"or", "otherwise", "else", "alternatively", "if"} & set(words)
     if is_lost or is_invented:
         raise Question("I did not understand which things are alternatives. Please ask for them in one short sentence.")

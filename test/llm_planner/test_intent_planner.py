@@ -77,7 +77,7 @@ def test_a_verb_that_the_library_lacks_is_put_to_the_judge(hear):
         ("If the jug is full, take the key", "if carrying(jug): take(key)", "refused", "full"),
         ("Take the jug at bed 2", "take(jug)\ngo_to(bed 2)", "question", "also go to the bed 2"),
         ("Either take the jug or ring the chime", "take(jug)\nring_chime()", "question", "alternatives"),
-        ("Take the jug and ring the chime", "take(jug) or ring_chime()", "question", "alternatives"),
+        ("Take the jug and go to bed 1", "take(jug) or go_to(bed 1)", "question", "alternatives"),
         ("Don't take the jug", "take(jug)", "question", "what not to do"),
         ("If it rains, take the jug", "take(jug)", "question", "condition"),
         ("Take the three items", "take(three items)", "question", "I know of 4"),
