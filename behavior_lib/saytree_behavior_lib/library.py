@@ -48,15 +48,16 @@ class Library:
 
 
 def stock_library() -> Library:
-    library = Library(facts=dict(STOCK_FACTS))
-    for behavior in STOCK_BEHAVIORS:
-        library.add(behavior)
-    return library
+    return _library_of(STOCK_FACTS, STOCK_BEHAVIORS)
 
 
 def painting_library() -> Library:
-    library = Library(facts=dict(PAINTING_FACTS))
-    for behavior in PAINTING_BEHAVIORS:
+    return _library_of(PAINTING_FACTS, PAINTING_BEHAVIORS)
+
+
+def _library_of(facts: dict[str, FactType], behaviors: tuple[type[Behavior], ...]) -> Library:
+    library = Library(facts=dict(facts))
+    for behavior in behaviors:
         library.add(behavior)
     return library
 
