@@ -30,6 +30,14 @@ class Options:
     base_url: str | None = None
     model_timeout_s: float | None = None
     planner: Literal["intent", "xml"] = "intent"
+    vision_model: str = "local"
+    vision_base_url: str | None = None
+    always_look: bool = False
+    """Ask the vision model about every grasp, and not only when torque and claw angle disagree."""
+    record: str | Path | None = None
+    groot_port: int | None = None
+    groot_force: bool = False
+    """Let Groot2 force a node's result on a real robot."""
     dry_run: bool = False
     """Run the contracts alone, with no physics."""
     seed: int = 0

@@ -6,19 +6,19 @@ import statistics
 from argparse import Namespace
 from collections import Counter
 from contextlib import suppress
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from pathlib import Path
 
+from saytree.cli.check import check_command, plan_command
 from saytree.cli.running import STOP_SIGNALS, log_command, resume_command, run_command
 from saytree.cli.terminal import Terminal, exit_status
 from saytree.doctor import examine
 from saytree.evaluation import Outcome, evaluate, read_cases
-from saytree.events import Event, Planned, Working
+from saytree.events import Event, Working
 from saytree.mission import Mission
 from saytree.options import Options
 from saytree.result import Result
-from saytree_behavior_lib.errors import InputError, Refusal, SaytreeError
-from saytree_tree_engine.verifier import Verdict
+from saytree_behavior_lib.errors import InputError, SaytreeError
 
 BAD_INPUT = 2
 
@@ -56,6 +56,12 @@ def _options(arguments: Namespace) -> Options:
         base_url=arguments.base_url,
         model_timeout_s=arguments.model_timeout,
         planner=arguments.planner,
+        vision_model=arguments.vision_model,
+        vision_base_url=arguments.vision_base_url,
+        always_look=arguments.always_look,
+        record=arguments.record,
+        groot_port=arguments.groot_port,
+        groot_force=arguments.groot_force,
         dry_run=arguments.dry_run or arguments.command == "eval",
         seed=arguments.seed,
         faults=tuple(arguments.fault),
@@ -65,34 +71,6 @@ def _options(arguments: Namespace) -> Options:
         run_dir=arguments.run_dir if arguments.command != "eval" else None,
         approve_amendments=arguments.yes,
     )
-
-
-def _plan(arguments: Namespace, options: Options, terminal: Terminal) -> int:
-    with Mission(options, terminal.show) as mission:
-        plan = mission.plan(" ".join(arguments.instruction) if arguments.instruction else None, goal=arguments.goal)
-        if plan.verdict.status != "proven":
-            return _report_verdict(plan.verdict, terminal)
-        read_back, xml = mission.read_back(plan), plan.xml.decode()
-    terminal.show(Planned(plan, read_back))
-    terminal.output(xml, {"status": "succeeded", "message": "", "read_back": read_back, "xml": xml}, verbatim=True)
-    return 0
-
-
-def _check(arguments: Namespace, options: Options, terminal: Terminal) -> int:
-    with Mission(options) as mission:
-        try:
-            verdict = mission.plan(goal=arguments.goal, tree=arguments.tree).verdict
-        except Refusal as refusal:
-            verdict = Verdict("unproven", str(refusal))
-    if verdict.status == "proven":
-        implies = f", and SUCCESS implies {arguments.goal}" if arguments.goal else ""
-        verdict = replace(verdict, reason=f"preconditions hold on every path, retries are bounded{implies}")
-    return _report_verdict(verdict, terminal)
-
-
-def _report_verdict(verdict: Verdict, terminal: Terminal) -> int:
-    terminal.output(f"{verdict.status}: {verdict}", asdict(verdict) | {"message": str(verdict)})
-    return exit_status(verdict.status)
 
 
 def _eval(arguments: Namespace, options: Options, terminal: Terminal) -> int:
@@ -131,6 +109,12 @@ def _ros(arguments: Namespace, options: Options, terminal: Terminal) -> int:
     return run_ros_command(arguments, options, terminal)
 
 
+def _console(arguments: Namespace, options: Options, terminal: Terminal) -> int:
+    from saytree.cli.console import run_console
+
+    return run_console(arguments, options, terminal)
+
+
 def _bim(arguments: Namespace, options: Options, terminal: Terminal) -> int:
     from saytree.cli.bim import run_bim
 
@@ -157,9 +141,10 @@ _COMMANDS = {
     "run": run_command,
     "resume": resume_command,
     "log": log_command,
-    "plan": _plan,
-    "check": _check,
+    "plan": plan_command,
+    "check": check_command,
     "eval": _eval,
+    "console": _console,
     "bim": _bim,
     "fetch": _fetch,
     "doctor": _doctor,
