@@ -16,6 +16,7 @@ from saytree_behavior_lib.formula_parser import parse_formula
 from saytree_behavior_lib.names import Name, Tag, fold
 
 SLOT = re.compile(r"\{(\w+)\}")
+MAX_QUESTION_LENGTH = 300
 
 
 def _formula(text: str) -> str:
@@ -68,6 +69,14 @@ class Quantity(Schema):
         return f"{number:.10g}"
 
 
+def read_question(text: str) -> str:
+    """Free text as one line, or a ValueError. In a tree, a value in braces would name a blackboard entry."""
+    line = " ".join(text.split())
+    if not (0 < len(line) <= MAX_QUESTION_LENGTH and line.isprintable()) or line.startswith("{"):
+        raise ValueError(f"must be plain text of 1 to {MAX_QUESTION_LENGTH} characters")
+    return line
+
+
 class Contract(Schema):
     """What a behavior is for, what it needs and what it does. Formulas name ports, entities and `_`."""
 
@@ -79,6 +88,8 @@ class Contract(Schema):
     ports: dict[Tag, Tag] = Field(default_factory=dict)
     quantities: dict[Tag, Quantity] = Field(default_factory=dict)
     """Port types that are numbers, by the name that `ports` gives them."""
+    asks: Tag | None = None
+    """The port that takes a question in free text, not an entity. The node's feedback message is the answer."""
     requires: FormulaText = "true"
     effects: EffectText = "true"
     senses: FormulaText | None = None
@@ -104,6 +115,8 @@ class Contract(Schema):
                 raise BadValue(unknown("port", slot, self.ports), "example")
         if reserved := {"name", "id"} & self.ports.keys():
             raise BadValue(f"{reserved.pop()!r} is reserved in behavior tree XML; rename the port", "ports")
+        if self.asks and self.asks not in self.ports:
+            raise BadValue(unknown("port", self.asks, self.ports), "asks")
         if self.senses and self.type != "perception":
             raise BadValue("only a behavior of type perception can be a condition", "senses")
         return self

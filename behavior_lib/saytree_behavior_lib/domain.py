@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from saytree_behavior_lib.contract import Contract, Step
+from saytree_behavior_lib.contract import Contract, Step, read_question
 from saytree_behavior_lib.errors import InputError, Refusal, unknown
 from saytree_behavior_lib.facts import Facts
 from saytree_behavior_lib.formula import ANY, FALSE, TRUE, Atom, Effect, Formula, literals, rewrite
@@ -67,8 +67,12 @@ class Domain:
         args = []
         for word, (port, tag) in zip(words, contract.ports.items(), strict=True):
             try:
-                quantity = contract.quantities.get(tag)
-                args.append(quantity.read(word) if quantity else self.world.resolve(word, tag, where))
+                if port == contract.asks:
+                    args.append(read_question(word))
+                elif quantity := contract.quantities.get(tag):
+                    args.append(quantity.read(word))
+                else:
+                    args.append(self.world.resolve(word, tag, where))
             except ValueError as error:
                 raise Refusal(f"{behavior}'s {port} {error}", where) from error
         return self.step(behavior, args)
@@ -108,6 +112,7 @@ class Domain:
 
     def _template(self, name: str, contract: Contract) -> Step:
         entity_ports = {port: tag for port, tag in contract.ports.items() if tag not in contract.quantities}
+        entity_ports.pop(contract.asks or "", None)
 
         def read(text: str, *key: str, tags_allowed: bool = False) -> Formula:
             where = self.library.where("behaviors", name, *key)

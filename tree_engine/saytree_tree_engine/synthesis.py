@@ -11,6 +11,7 @@ from saytree_behavior_lib.errors import InputError
 from saytree_behavior_lib.facts import Facts
 from saytree_behavior_lib.formula import (
     FALSE,
+    TRUE,
     Atom,
     Effect,
     Formula,
@@ -24,7 +25,7 @@ from saytree_behavior_lib.formula import (
 )
 from saytree_tree_engine.loader import Element
 from saytree_tree_engine.search import NoPlan, shortest_plan
-from saytree_tree_engine.subtrees import Move, advance, holds, node, sensed, sequence, staircase
+from saytree_tree_engine.subtrees import Move, advance, call, holds, node, sensed, sequence, staircase
 from saytree_tree_engine.task import Achieve, Choose, Perform, Stage, Task
 from saytree_tree_engine.tree import Kind
 
@@ -162,14 +163,21 @@ class _Writer:
         if len(self.endings) >= MAX_BRANCHES:
             raise InputError(f"the conditions make more than {MAX_BRANCHES} ways through the task, which is the limit")
         name = self._checkpoint(f"If {choice.condition}", path.standing, (choice, *rest))
+        yes: Formula = TRUE
+        no: Formula = TRUE
+        if isinstance(choice.condition, Step):
+            test, titles = call(choice.condition), ("When yes", "When no")
+        else:
+            yes, no = choice.condition, negate(choice.condition)
+            test, titles = sensed(self._domain, yes), (f"When {yes}", f"When {no}")
         ways = [
-            self._way(choice.condition, choice.then + rest, path),
-            self._way(negate(choice.condition), choice.otherwise + rest, path),
+            self._way(titles[0], yes, choice.then + rest, path),
+            self._way(titles[1], no, choice.otherwise + rest, path),
         ]
-        return node(Kind.IF_THEN_ELSE, [sensed(self._domain, choice.condition), *ways], name=name)
+        return node(Kind.IF_THEN_ELSE, [test, *ways], name=name)
 
-    def _way(self, condition: Formula, stages: tuple[Stage, ...], before: _Path) -> Element:
-        name = self._checkpoint(f"When {condition}", before.standing, stages)
+    def _way(self, title: str, condition: Formula, stages: tuple[Stage, ...], before: _Path) -> Element:
+        name = self._checkpoint(title, before.standing, stages)
         facts = Facts(before.facts)
         if not (expected := facts.holds(condition)):
             facts.apply(Effect.of(all_of(_suppose(condition))))

@@ -26,7 +26,8 @@ class Perform:
 class Choose:
     """Sense a condition when its turn comes, and take one of two ways."""
 
-    condition: Formula
+    condition: Formula | Step
+    """A step is a question, such as VisualQA. No fact foretells or keeps its answer."""
     then: tuple[Stage, ...]
     otherwise: tuple[Stage, ...] = ()
 

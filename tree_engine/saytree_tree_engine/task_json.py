@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from saytree_behavior_lib.contract import Step
 from saytree_behavior_lib.domain import Domain
 from saytree_behavior_lib.errors import InputError
 from saytree_behavior_lib.formula import literals
@@ -26,6 +27,8 @@ def _stage_to_json(stage: Stage) -> dict[str, Any]:
     if isinstance(stage, Perform):
         return {"perform": stage.step.behavior, "args": list(stage.step.args)}
     ways = {"then": [*map(_stage_to_json, stage.then)], "else": [*map(_stage_to_json, stage.otherwise)]}
+    if isinstance(stage.condition, Step):
+        return {"ask": stage.condition.behavior, "args": list(stage.condition.args), **ways}
     return {"if": str(stage.condition), **ways}
 
 
@@ -36,6 +39,8 @@ def _stages_from_json(items: Any, domain: Domain) -> tuple[Stage, ...]:
         if "perform" in item:
             return Perform(domain.checked_step(item["perform"], item["args"]))
         then, otherwise = (_stages_from_json(item[way], domain) for way in ("then", "else"))
+        if "ask" in item:
+            return Choose(domain.checked_step(item["ask"], item["args"]), then, otherwise)
         return Choose(domain.formula(item["if"]), then, otherwise)
 
     return tuple(map(stage, items))
