@@ -68,7 +68,7 @@ class ServoedModel:
     def restore(self, snapshot: Mapping[str, Any]) -> None:
         """Put everything where it was, at rest. The servos keep their targets, so what was squeezed still is."""
         self.data.qpos, self.data.qvel = snapshot["joints"], 0
-        self.data.mocap_pos = np.reshape(snapshot["props"], (-1, 3))
+        self.data.mocap_pos[: len(snapshot["props"])] = np.reshape(snapshot["props"], (-1, 3))
         self.data.ctrl = self._targets = np.array(snapshot["targets"])
         self.servos.targets[:] = self._targets
         mujoco.mj_forward(self.model, self.data)

@@ -60,6 +60,10 @@ class Simulator:
         self._referee.judge()
         self._faults.after_tick()
 
+    def inject(self, kind: str) -> None:
+        """Have one of FAULTS strike at its next chance. Safe from any thread."""
+        self._faults.inject(kind)
+
     def truth(self) -> dict[str, object]:
         """What is really so. Nothing that plans, senses or acts may call this."""
         return self._referee.report() | {"faults": list(self._faults.struck)}
@@ -70,7 +74,7 @@ class Simulator:
             "ticks": self._ticks,
             "physics": self.physics.snapshot(),
             "referee": self._referee.snapshot(),
-            "struck": list(self._faults.struck),
+            **self._faults.snapshot(),
             "speed": self._base.speed_share,
             "zones": list(self._base.zones),
         }
@@ -80,6 +84,6 @@ class Simulator:
         self._ticks = snapshot["ticks"]
         self.physics.restore(snapshot["physics"])
         self._referee.restore(snapshot["referee"])
-        self._faults.struck = list(snapshot["struck"])
+        self._faults.restore(snapshot)
         self._base.limit_speed(snapshot["speed"])
         self._base.keep_out(snapshot["zones"])

@@ -47,8 +47,9 @@ class Crates:
         fits = (distances > AHEAD[0]) & is_away(spots, self._solids, CRATE_SIDE)
         lasts = fits & is_away(spots, self._solids, FROM_WALLS) & is_away(spots, self._stances, FROM_STANCES)
         if (due := (lasts if lasts.any() else fits) & (distances < AHEAD[1])).any():
-            crate = f"crate_{self._strikes.struck.count('blocked')}"
+            crate = f"crate_{self._strikes.struck.count('blocked') % self._physics.crates}"
             self._strikes.strike("blocked")
             self._physics.place(crate, spots[due][0])
+            self.removals.pop(crate, None)
             if not lasts.any():
                 self.removals[crate] = now + STAY_S

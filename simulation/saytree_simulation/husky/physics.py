@@ -26,6 +26,7 @@ class HuskyPhysics(ServoedModel):
 
     def __init__(self, building: Building, start: Stance, crates: int) -> None:
         super().__init__(_compile(building, crates), np.append(start, STOWED))
+        self.crates = crates
 
     def stance(self) -> Stance:
         """Where the base really is. The heading counts whole turns."""

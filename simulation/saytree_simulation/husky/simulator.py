@@ -30,6 +30,8 @@ from saytree_simulation.strikes import Strikes
 FAULTS: tuple[str, ...] = ("blocked", "worker")
 TICKS_A_REPORT = 2
 """Of people."""
+SPARE_CRATES = 4
+"""For faults injected later. Past that, the oldest crate is moved."""
 
 
 class HuskySimulator:
@@ -42,7 +44,7 @@ class HuskySimulator:
         obstacles, start = ObstacleMap(building), _starting_stance(world, building, facts)
         if obstacles.is_in_wall(start):
             raise InputError("the robot would start in a wall", world.file.where("building", "start"))
-        physics = self.physics = HuskyPhysics(building, start, crates=self._strikes.asked("blocked"))
+        physics = self.physics = HuskyPhysics(building, start, self._strikes.asked("blocked") + SPARE_CRATES)
 
         self.referee, solids = PaintReferee(physics, world), solid_outlines(building)
         self._crates = Crates(physics, self._strikes, solids, self.referee.stances.values())
@@ -79,6 +81,10 @@ class HuskySimulator:
         if self._ticks % TICKS_A_REPORT == 0:
             self._people.publish(self.now())
 
+    def inject(self, kind: str) -> None:
+        """Have one of FAULTS strike at its next chance. Safe from any thread."""
+        self._strikes.inject(kind)
+
     def truth(self) -> dict[str, object]:
         """What is really so. Nothing that plans, senses or acts may call this."""
         return self.referee.report() | {"faults": list(self._strikes.struck)}
@@ -90,7 +96,7 @@ class HuskySimulator:
             "ticks": self._ticks,
             "physics": self.physics.snapshot(),
             "referee": self.referee.snapshot(),
-            "struck": list(self._strikes.struck),
+            **self._strikes.snapshot(),
             "removals": dict(self._crates.removals),
             "visit": asdict(self._worker.visit),
             "localisation_error": self._localisation.error.tolist(),
@@ -104,7 +110,7 @@ class HuskySimulator:
         self._ticks = snapshot["ticks"]
         self.physics.restore(snapshot["physics"])
         self.referee.restore(snapshot["referee"])
-        self._strikes.struck = list(snapshot["struck"])
+        self._strikes.restore(snapshot)
         self._crates.removals = dict(snapshot["removals"])
         self._worker.visit = Visit(**deepcopy(snapshot["visit"]))
         self._localisation.error = np.array(snapshot["localisation_error"])

@@ -52,14 +52,17 @@ class Worker:
         self._strikes = strikes
         self._solids = solids
         self._referee = referee
-        self._draws = rng.random((strikes.asked("worker"), 4))
+        self._rng = rng
+        self._draws: list[Array] = []
         """For each visit: whether it is in mid-stroke, how far into it, where the person stands, and how long."""
 
     def after_tick(self, goal: Stance | None) -> None:
         if (spot := self._physics.spot_of(WORKER)) is not None:
             self._go_on(spot)
         elif self._strikes.is_due("worker"):
-            kind, delay, place, stay = self._draws[self._strikes.struck.count("worker")]
+            visits = self._strikes.struck.count("worker")
+            self._draws.extend(self._rng.random((visits + 1 - len(self._draws), 4)))
+            kind, delay, place, stay = self._draws[visits]
             if stance := self._visited(goal, MAX_DELAY_S * delay if kind < IN_MID_STROKE else None):
                 self._strikes.strike("worker")
                 path = self._way_out(self._standing_spot(stance, place), stance)[::-1]
