@@ -122,6 +122,8 @@ class Grip(NamedTuple):
     torque: float
     """In newton metres, positive when it squeezes."""
     holding: bool
+    widths: tuple[float, float] | None = None
+    """The least and the greatest width of a thing that would stop the jaws at this angle, if the gripper knows."""
 
 
 class Gripper(Protocol):
@@ -168,6 +170,28 @@ class View(Protocol):
 class Detector(Protocol):
     def detect(self) -> Handle[View]:
         """Look for the known objects in a frame taken after this call."""
+
+
+class Focus(NamedTuple):
+    """The ball of space that a question is about."""
+
+    centre: Array
+    radius: float
+    alone: bool = False
+    """Whether to blank out all that lies outside it."""
+
+
+class Vision(Protocol):
+    """A vision-language model. Whatever keeps it from answering, a timeout too, fails as `unsure`."""
+
+    always_look: bool
+    """Whether it is to confirm every grip, and not only a doubtful one."""
+
+    def judge(self, view: View, question: str, focus: Focus | None) -> Handle[bool]:
+        """Answer yes or no, from the part of the view that shows `focus`, or else from all of it."""
+
+    def describe(self, view: View, question: str, focus: Focus | None) -> Handle[str]:
+        """The same for an open question, in a few words."""
 
 
 class Held(NamedTuple):
@@ -291,6 +315,7 @@ class Robot:
     gripper: Gripper = field(default=_lacking("gripper"))
     head: Head = field(default=_lacking("head"))
     detector: Detector = field(default=_lacking("object detector"))
+    vision: Vision = field(default=_lacking("vision model"))
     planning_scene: PlanningScene = field(default=_lacking("planning scene"))
     lidar: Lidar = field(default=_lacking("lidar"))
     painter: Painter = field(default=_lacking("paint roller"))

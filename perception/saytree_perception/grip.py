@@ -1,5 +1,6 @@
 """Whether a claw holds something, from its angle and torque."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from saytree_behavior_lib.capabilities import Grip
@@ -13,6 +14,8 @@ class GripSensor:
     """Radians. At or below it there is no room for an object between the jaws."""
     min_torque: float
     """Newton metres. More than it takes to move the jaw through air."""
+    widths: Callable[[float], tuple[float, float] | None] = lambda angle: None
+    """Gives `Grip.widths` for an angle."""
 
     def read(self, angle: float, torque: float) -> Grip:
-        return Grip(angle, torque, holding=angle > self.empty_angle and torque > self.min_torque)
+        return Grip(angle, torque, angle > self.empty_angle and torque > self.min_torque, self.widths(angle))

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from saytree.clocks import PacedClock, StoppedClock
 from saytree.options import Options
@@ -11,6 +11,9 @@ from saytree_behavior_lib.capabilities import Clock, Robot
 from saytree_behavior_lib.domain import Domain
 from saytree_behavior_lib.errors import InputError, unknown
 from saytree_behavior_lib.extras import require_extra
+
+if TYPE_CHECKING:
+    from saytree_simulation.physics import ServoedModel
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -25,6 +28,11 @@ class Platform:
     snapshot: Callable[[], Mapping[str, Any] | None] = lambda: None
     """With `restore`, lets a simulated world outlive its process, as a real one does."""
     restore: Callable[[dict[str, Any]], None] = lambda snapshot: None
+    faults: tuple[str, ...] = ()
+    inject: Callable[[str], None] = lambda kind: None
+    """Makes one of `faults` strike at its next chance. Safe from any thread."""
+    physics: "ServoedModel | None" = None
+    """The simulated world, only for drawing it."""
     close: Callable[[], None] = lambda: None
 
 
@@ -60,6 +68,9 @@ def _simulate(options: Options, domain: Domain) -> Platform:
         truth=simulator.truth,
         snapshot=simulator.snapshot,
         restore=simulator.restore,
+        faults=FAULTS,
+        inject=simulator.inject,
+        physics=simulator.physics,
     )
 
 
