@@ -43,9 +43,13 @@ class ModelChoice:
             return LocalModel(self.name, self.timeout_s, progress)
         from saytree_llm_planner.client import ChatClient
 
-        return ChatClient(self.name, self.base_url, self._key(), self.timeout_s, direct=_is_loopback(self.base_url))
+        return ChatClient(self.name, self.base_url, self.key(), self.timeout_s, direct=self.is_loopback)
 
-    def _key(self) -> str:
+    @property
+    def is_loopback(self) -> bool:
+        return _is_loopback(self.base_url)
+
+    def key(self) -> str:
         """OpenAI's key goes to OpenAI alone."""
         key = os.environ.get("SAYTREE_API_KEY")
         if self.base_url.rstrip("/") != OPENAI_URL:

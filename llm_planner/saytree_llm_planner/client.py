@@ -42,7 +42,9 @@ class ChatClient:
 
     def complete(self, prompt: Prompt, *turns: str, max_tokens: int, grammar: str | None = None) -> str:
         self.calls += 1
-        reply = self._request(messages(prompt, turns), max_tokens, self._constraint(grammar))
+        return self._text_of(self._request(messages(prompt, turns), max_tokens, self._constraint(grammar)))
+
+    def _text_of(self, reply: Any) -> str:
         try:
             choice = reply.choices[0]
             text, refusal = choice.message.content or "", choice.message.refusal

@@ -1,7 +1,7 @@
 """Hugging Face safetensors to a quantised GGUF file, for the SmolLM family, with no deep-learning framework."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -37,23 +37,44 @@ def architecture_of(config: dict[str, Any]) -> tuple[gguf.MODEL_ARCH, str]:
 
 def convert(folder: Path, target: Path, progress: Callable[[float], None]) -> None:
     config = json.loads((folder / "config.json").read_bytes())
-    architecture, pre_tokenizer = architecture_of(config)
+    family = architecture_of(config)
+    no_thinking = "<think>\n\n</think>{{ '\\n' }}" if family[0] is gguf.MODEL_ARCH.SMOLLM3 else ""
+    template = _CHAT_TEMPLATE.replace("PREFIX", no_thinking)
+    write_language_model(folder, target, config, family, template, tensors_in(folder, progress))
+
+
+def write_language_model(
+    folder: Path,
+    target: Path,
+    config: dict[str, Any],
+    family: tuple[gguf.MODEL_ARCH, str],
+    chat_template: str,
+    tensors: Iterator[tuple[str, NDArray[Any]]],
+) -> None:
+    architecture, pre_tokenizer = family
     writer = gguf.GGUFWriter(target, gguf.MODEL_ARCH_NAMES[architecture])
     _add_sizes(writer, config)
     _add_tokenizer(writer, folder, config, pre_tokenizer)
-    no_thinking = "<think>\n\n</think>{{ '\\n' }}" if architecture is gguf.MODEL_ARCH.SMOLLM3 else ""
-    writer.add_chat_template(_CHAT_TEMPLATE.replace("PREFIX", no_thinking))
-
+    writer.add_chat_template(chat_template)
     names = gguf.get_tensor_name_map(architecture, config["num_hidden_layers"])
+    for key, stored in tensors:
+        name = names.get_name(key, try_suffixes=(".weight",))
+        assert name is not None, f"unknown tensor {key}"
+        weights = _in_rotary_order(name, stored, config)
+        kind = _precision(name, weights, config)
+        writer.add_tensor(name, gguf.quantize(weights, kind), raw_dtype=kind)
+    finish(writer)
+
+
+def tensors_in(folder: Path, progress: Callable[[float], None]) -> Iterator[tuple[str, NDArray[Any]]]:
     tensors = [(shard, key) for shard in sorted(folder.glob("model*.safetensors")) for key in _open(shard).keys()]  # noqa: SIM118
     for done, (shard, key) in enumerate(tensors):
         progress(done / len(tensors))
-        name = names.get_name(key, try_suffixes=(".weight",))
-        assert name is not None, f"unknown tensor {key}"
         # Opened anew for each tensor, so that the pages already read leave memory.
-        weights = _in_rotary_order(name, _open(shard).get_tensor(key), config)
-        kind = _precision(name, weights, config)
-        writer.add_tensor(name, gguf.quantize(weights, kind), raw_dtype=kind)
+        yield key, _open(shard).get_tensor(key)
+
+
+def finish(writer: gguf.GGUFWriter) -> None:
     writer.write_header_to_file()
     writer.write_kv_data_to_file()
     writer.write_tensors_to_file()

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from collections.abc import Callable
 from fnmatch import fnmatch
 from pathlib import Path
 from typing import Any
@@ -20,7 +21,12 @@ from saytree_llm_planner.model import ModelError, Progress
 _WEIGHTS = "model*.safetensors"
 
 
-def fetch_model(repo: str, progress: Progress) -> None:
+def fetch_model(
+    repo: str,
+    progress: Progress,
+    check: Callable[[dict[str, Any]], object] = architecture_of,
+    convert: Callable[[Path, Path, Callable[[float], None]], None] = convert,
+) -> None:
     """Download and convert a Hugging Face repository. An interrupted run keeps the files that it had finished."""
     try:
         validate_repo_id(repo)
@@ -34,7 +40,7 @@ def fetch_model(repo: str, progress: Progress) -> None:
         with FileLock(target.with_suffix(".lock")):
             if not target.exists():
                 _download(repo, staging, ["config.json"], progress)
-                architecture_of(json.loads((staging / "config.json").read_bytes()))
+                check(json.loads((staging / "config.json").read_bytes()))
                 _download(repo, staging, [_WEIGHTS, "tokenizer.json"], progress)
                 convert(staging, staging / "model.gguf", lambda share: progress(f"Converting {repo}", share))
                 (staging / "model.gguf").replace(target)

@@ -39,7 +39,7 @@ class LocalModel(ChatClient):
         self._prepared: Prompt | None = None
         progress("Loading the model", None)
         key = secrets.token_hex(16)
-        self._process, self._address = _start_server(self._file, self._prompts, key, timeout_s)
+        self._process, self._address = start_server(self._file, key, timeout_s, prompts=self._prompts)
         super().__init__(name, f"{self._address}/v1", key, timeout_s, direct=True)
 
     def prepare(self, prompt: Prompt) -> None:
@@ -71,7 +71,7 @@ class LocalModel(ChatClient):
 
     def close(self) -> None:
         super().close()
-        _stop(self._process)
+        stop_server(self._process)
 
     def _constraint(self, grammar: str | None) -> dict[str, object]:
         return {} if grammar is None else {"grammar": grammar}
@@ -93,9 +93,11 @@ class LocalModel(ChatClient):
         return True
 
 
-def _start_server(file: Path, prompts: Path, key: str, timeout_s: float) -> tuple[subprocess.Popen[str], str]:
+def start_server(file: Path, key: str, timeout_s: float, **paths: Path) -> tuple[subprocess.Popen[str], str]:
+    """Give `prompts`, the folder of the prompt caches, or for a vision model its `projector`."""
     cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
-    settings = {"model": str(file), "prompts": str(prompts), "key": key, "threads": min(cores, MOST_THREADS)}
+    settings = {"model": str(file), "key": key, "threads": min(cores, MOST_THREADS)}
+    settings |= {name: str(path) for name, path in paths.items()}
     with tempfile.TemporaryFile("w+", errors="replace") as log:
         process = subprocess.Popen(
             [sys.executable, "-P", "-m", "saytree_llm_planner.local.server"],
@@ -118,7 +120,7 @@ def _start_server(file: Path, prompts: Path, key: str, timeout_s: float) -> tupl
         finally:
             deadline.cancel()
             if not address:
-                _stop(process)
+                stop_server(process)
         if not address:
             log.seek(0)
             cause = log.readline().strip() or f"it stopped, or took more than {timeout_s:g} s"
@@ -126,6 +128,6 @@ def _start_server(file: Path, prompts: Path, key: str, timeout_s: float) -> tupl
     return process, address
 
 
-def _stop(process: subprocess.Popen[str]) -> None:
+def stop_server(process: subprocess.Popen[str]) -> None:
     with process:
         process.kill()

@@ -19,7 +19,10 @@ def main() -> None:
 
     params = xllamacpp.CommonParams()
     params.model.path = settings["model"]
-    params.slot_save_path = settings["prompts"] + os.sep
+    if "projector" in settings:
+        params.mmproj.path = settings["projector"]
+    else:
+        params.slot_save_path = settings["prompts"] + os.sep
     params.api_keys = [settings["key"]]
     params.hostnames = ["127.0.0.1"]
     params.port = 0
