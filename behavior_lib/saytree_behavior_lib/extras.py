@@ -8,6 +8,8 @@ EXTRAS = {
     "sim": ("mujoco", "mink", "ompl", "toppra", "skimage"),
     "local": ("xllamacpp", "gguf", "huggingface_hub", "safetensors", "ml_dtypes", "filelock"),
     "bim": ("ifcopenshell", "matplotlib"),
+    "console": ("fastapi", "uvicorn", "viser", "xstatic"),
+    "voice": ("pywhispercpp", "huggingface_hub", "safetensors"),
     "moveit": ("pymoveit2",),
     "ros": ("rclpy",),
 }

@@ -13,6 +13,8 @@ from saytree.events import Replied, Stepped
 from saytree.jobs.dialogue import urgent_order
 from saytree.platforms import Platform
 from saytree_behavior_lib.capabilities import Failure
+from saytree_construction.job import load_job
+from saytree_llm_planner.jobs.edits import parse_edit
 
 ALL = [1, 2, 3, 4, 5, 6]
 
@@ -98,6 +100,25 @@ def test_a_skill_missing_from_the_profile_is_refused(run, job):
 def test_an_amendment_changes_the_walls(run, said, walls):
     result = run(said)
     assert (result.status, painted(result)) == ("succeeded", walls)
+
+
+@pytest.mark.parametrize(
+    ("edits", "status", "walls"),
+    [
+        (["stay_out(zone a): {square}"], "succeeded", [1, 2, 3, 4, 5]),
+        (["stay_out(zone a): {square}", "allow_in(zone a)"], "succeeded", ALL),
+        (["stay_out(zone a): 0 0, 1 1, 2 2"], "refused", ALL),
+        (["stay_out(zone a): 0 0, 1 nan, 2 0"], "refused", ALL),
+    ],
+)
+def test_a_drawn_zone_needs_no_model(model_server, job, edits, status, walls):
+    x, y, _ = load_job(job).locations[-1].stance
+    square = f"{x} {y}, {x + 0.01} {y}, {x + 0.01} {y + 0.01}, {x} {y + 0.01}"
+    with Mission(Options(job=job, dry_run=True, **model_server.options)) as mission:
+        for edit in edits:
+            mission._job_mission.say("Stop", None, (parse_edit(edit.format(square=square)),))
+        result = mission.run(approve=lambda lines: True)
+    assert (result.replies[-1].status, painted(result)) == (status, walls)
 
 
 def test_a_stretch_of_slow_driving_follows_the_route(run):

@@ -56,7 +56,7 @@ class Utterance:
 
     @property
     def order(self) -> str | None:
-        return urgent_order(self.text)
+        return None if self.edits else urgent_order(self.text)
 
 
 class Dialogue:
@@ -73,7 +73,7 @@ class Dialogue:
 
     @property
     def needs_model(self) -> bool:
-        return any(not utterance.order for utterance in (*self._queue, *self._scripted))
+        return any(not (each.order or each.edits) for each in (*self._queue, *self._scripted))
 
     def hear(self, utterance: Utterance) -> Future[Reply]:
         if utterance.after is not None:
@@ -99,7 +99,7 @@ class Dialogue:
         """The next utterance that needs no more of the model. `is_answer` spots those that need none at all."""
         if self._reading is None and self._queue:
             utterance = self._queue.popleft()
-            if utterance.order or is_answer(utterance.text):
+            if utterance.order or (not utterance.edits and is_answer(utterance.text)):
                 return utterance
             verify = take_in(utterance)
             self._reading = in_background(lambda: self._read(utterance, verify))
@@ -126,9 +126,10 @@ class Dialogue:
     def _read(self, utterance: Utterance, verify: Callable[[], None]) -> Utterance:
         started = time.perf_counter()
         try:
-            reader = self._reader()
-            started = time.perf_counter()
-            utterance.edits = reader.read(utterance.text, self.last_exchange)
+            if not utterance.edits:
+                reader = self._reader()
+                started = time.perf_counter()
+                utterance.edits = reader.read(utterance.text, self.last_exchange)
             verify()
         except SaytreeError as error:
             utterance.error = error

@@ -3,8 +3,10 @@
 import math
 import re
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
+from pydantic import TypeAdapter
 from shapely import MultiPoint, Point, Polygon
 
 from saytree.jobs.agenda import PAINT, SET_ARM_SPEED, SET_SPEED, Agenda, Hours, Request
@@ -18,6 +20,7 @@ from saytree_llm_planner.jobs.edits import Edit, Verb
 ZONE_MARGIN_M = 0.5
 TURNING_RADIUS_M = 0.75
 MOST_KEEP_AWAY_M = 20.0
+_OUTLINE = TypeAdapter[Outline](Outline, config={"allow_inf_nan": False, "defer_build": True})
 _METRES = {"m": 1.0, "met": 1.0, "cm": 0.01, "cen": 0.01, "ft": 0.3048, "fee": 0.3048, "foo": 0.3048, "yar": 0.9144}
 
 
@@ -171,19 +174,24 @@ class Editor:
         self.agenda = replace(self.agenda, rules=replace(self.agenda.rules, keep_away_m=metres))
 
     def _zone(self, edit: Edit) -> None:
-        zones = dict(self.agenda.rules.no_go)
-        for place in edit.places:
-            room = Places(self._job, self.agenda, self._focus).room(place) if not place.isdecimal() else None
-            groups = {f"location {number}": [self._locations[number]] for number in self._numbers(edit, [place])}
-            for name, locations in ({room.title: list(room.locations)} if room else groups).items():
-                if edit.verb is Verb.STAY_OUT:
-                    zones[name] = _around(locations)
-                else:
-                    zones.pop(name, None)
+        named = {name: outline for place in edit.places for name, outline in self._zones_at(edit, place).items()}
+        zones, is_lifted = {**self.agenda.rules.no_go, **named}, edit.verb is Verb.ALLOW_IN
+        covered = [each.number for each in self.agenda.skipped if is_lifted and self._zone_over(each.number)]
+        zones = {name: outline for name, outline in zones.items() if not (is_lifted and name in named)}
         self.agenda = replace(self.agenda, rules=replace(self.agenda.rules, no_go=zones))
         self._skip([each for each in self.agenda.open if self._zone_over(each.number)])
-        if edit.verb is Verb.ALLOW_IN:
-            self._restore([number for number in self._numbers(edit) if not self._zone_over(number)])
+        self._restore([number for number in covered if not self._zone_over(number)])
+
+    def _zones_at(self, edit: Edit, place: str) -> dict[str, Outline]:
+        """A zone that was drawn has its corners as the edit's value. Any other lies round a room or a location."""
+        if edit.value:
+            return {place: _drawn(edit.value)}
+        if edit.verb is Verb.ALLOW_IN and place in self.agenda.rules.no_go:
+            return {place: self.agenda.rules.no_go[place]}
+        numbers = self._numbers(edit, [place])
+        if not place.isdecimal() and (room := Places(self._job, self.agenda, self._focus).room(place)):
+            return {room.title: _around(room.locations)}
+        return {f"location {number}": _around([self._locations[number]]) for number in numbers}
 
     def _zone_over(self, number: int) -> str | None:
         stance = Point(self._locations[number].stance[:2])
@@ -192,7 +200,7 @@ class Editor:
 
     def _check_allowed(self, number: int) -> None:
         if zone := self._zone_over(number):
-            raise Refusal(f"Location {number} is too close to the no-go zone round {zone}. Allow me in there first.")
+            raise Refusal(f"Location {number} is too close to the no-go zone at {zone}. Allow me in there first.")
 
     def _hours(self, edit: Edit) -> None:
         hours, rules = None if edit.value == "off" else _read_hours(edit.value), self.agenda.rules
@@ -209,6 +217,15 @@ def _read_hours(text: str) -> Hours:
     if start == end:
         raise Question("From what time until what time?")
     return start, end
+
+
+def _drawn(corners: str) -> Outline:
+    """From `x y, x y, x y` in the map frame."""
+    with suppress(ValueError):
+        outline = _OUTLINE.validate_python([corner.split() for corner in corners.split(",")])
+        if Polygon(outline).is_valid:
+            return outline
+    raise Refusal("A no-go zone needs three or more corners round some area, and edges that do not cross.")
 
 
 def _around(locations: Sequence[Location]) -> Outline:

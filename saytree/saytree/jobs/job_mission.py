@@ -21,6 +21,7 @@ from saytree_behavior_lib.facts import Facts
 from saytree_behavior_lib.names import spoken
 from saytree_construction.job import Job
 from saytree_llm_planner.instruction import clean_instruction
+from saytree_llm_planner.jobs.edits import Edit
 from saytree_tree_engine.plan import Plan
 
 
@@ -75,11 +76,12 @@ class JobMission:
                     f"The wall at {wall} was left half painted. It will be finished from the last pass known.",
                 )
 
-    def say(self, text: str, after: str | None) -> Future[Reply]:
+    def say(self, text: str, after: str | None, edits: tuple[Edit, ...] = ()) -> Future[Reply]:
+        """Words that come with their `edits` skip the model, and until answered do not outlive a crash."""
         condition = None if after is None else self._domain.formula(after, f"after {after!r}")
-        utterance = Utterance(next(self._ids), clean_instruction(text), condition)
+        utterance = Utterance(next(self._ids), clean_instruction(text), condition, edits=edits)
         heard = Heard(utterance.id, utterance.text, after)
-        if utterance.order and after is None:
+        if edits or (utterance.order and after is None):
             return self._dialogue.hear(utterance)  # a stop waits for nothing, not even the disk
         if self._unjournalled is None:
             self._listener(heard)

@@ -30,7 +30,7 @@ def loosens(before: Agenda, after: Agenda) -> bool:
         for new in after.open
     )
     nearer = (after.rules.keep_away_m or 0) < (before.rules.keep_away_m or 0)
-    elsewhere = before.rules.no_go.keys() - after.rules.no_go.keys()
+    elsewhere = before.rules.no_go.items() - after.rules.no_go.items()
     longer = any(_closed(before.rules, minute) and not _closed(after.rules, minute) for minute in range(MINUTES_A_DAY))
     return bool(faster or nearer or elsewhere or longer)
 
@@ -40,6 +40,7 @@ class RuleKeeper:
         self._context = context
         self._today = today
         self._rules = Rules()
+        self._outlines: dict[str, Outline] = {}
         self._zones: dict[str, Polygon] = {}
         self._inside: set[str] = set()
         self._too_near_at = -math.inf
@@ -48,7 +49,8 @@ class RuleKeeper:
         building, robot = self._context.world.building, self._context.robot
         zones: dict[str, Outline] = {**(building.no_go if building else {}), **rules.no_go}
         self._rules = rules
-        if zones.keys() != self._zones.keys():
+        if zones != self._outlines:
+            self._outlines = zones
             self._zones = {name: Polygon(outline) for name, outline in zones.items()}
             # A zone that is declared round the robot is one to leave, not one that it has entered.
             self._inside = self._zones_entered()

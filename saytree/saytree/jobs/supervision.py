@@ -89,7 +89,7 @@ class Supervision:
         try:
             if utterance.order:
                 return self._reply(text, _ORDERS[utterance.order])
-            if self.proposal and self.is_answer(text):
+            if self.proposal and not utterance.edits and self.is_answer(text):
                 proposal, self.proposal = self.proposal, None
                 if _NO & set(tokens(text)):
                     return self._reply(text, "Discarded. The job goes on unchanged.")

@@ -37,7 +37,7 @@ def held_back(agenda: Agenda, held: Mapping[int, str]) -> list[str]:
 
 def describe_rules(rules: Rules) -> list[str]:
     lines = [f"Paint only with nobody within {rules.keep_away_m:g} m."] if rules.keep_away_m else []
-    lines += [f"Stay out of the area round {name}." for name in rules.no_go]
+    lines += [f"Stay out of the no-go zone at {name}." for name in rules.no_go]
     lines += [f"Work only {in_words(rules.work_hours)}."] if rules.work_hours else []
     return lines + [f"No work {in_words(hours)}." for hours in rules.break_hours]
 
