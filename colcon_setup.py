@@ -15,7 +15,7 @@ def set_up(shared_folders: tuple[str, ...] = (), **settings: Any) -> None:
         name=name,
         version=manifest.findtext("version"),
         packages=find_packages(),
-        package_data={"": ["*", "*/*"]},
+        package_data={"": ["**/*"]},
         exclude_package_data={"": ["*.pyc"]},
         data_files=[
             ("share/ament_index/resource_index/packages", [f"resource/{name}"]),

@@ -54,10 +54,10 @@ class Command:
 
 
 def commands_of(domain: Domain) -> dict[str, Command]:
-    """By verb. Conditions are not commands."""
+    """By verb. Conditions and questions are not commands."""
     commands: dict[str, Command] = {}
     for behavior, contract in domain.library.contracts.items():
-        if contract.senses is not None:
+        if contract.senses is not None or contract.asks:
             continue
         template = domain.template(behavior)
         aim = _aim(template)

@@ -71,7 +71,8 @@ class XmlPlanner:
 
     def _behavior_line(self, name: str) -> str:
         contract = self._domain.library.contracts[name]
-        ports = "".join(f' {port}="{tag}"' for port, tag in contract.ports.items())
+        types = contract.ports | ({contract.asks: "any question in words"} if contract.asks else {})
+        ports = "".join(f' {port}="{tag}"' for port, tag in types.items())
         requires = "" if self._domain.template(name).requires == TRUE else f"; requires {contract.requires}"
         effects = "" if contract.senses or contract.effects == "true" else f"; then {contract.effects}"
         return as_data(f"<{name}{ports}/> ({contract.type}) {contract.tag}{requires}{effects}")

@@ -18,6 +18,11 @@ from saytree_tree_engine.task import Achieve, Perform, Stage
 from saytree_tree_engine.tree import Call, walk
 
 
+def _is_told(step: Step) -> bool:
+    """A condition moves nothing, but a question may drive to get a view."""
+    return step.senses is None or bool(step.contract.asks)
+
+
 class Reader:
     def __init__(self, domain: Domain) -> None:
         self._domain = domain
@@ -31,11 +36,11 @@ class Reader:
             lines += [f"Never so that {self._formula(literal.formula)}." for literal in plan.task.never]
         elif plan.goal is not None:
             lines.append(f"Goal: {self._formula(plan.goal)}.")
-        expected = [step for step in self._rehearse(plan) if step.senses is None]
+        expected = [step for step in self._rehearse(plan) if _is_told(step)]
         lines += [f"{number}. {self._step(step)}" for number, step in enumerate(expected, 1)] or ["Nothing to do."]
         in_tree = dict.fromkeys(node.step for node in walk(plan.root) if isinstance(node, Call))
         usual = set(expected)
-        if others := [step for step in in_tree if step.senses is None and step not in usual]:
+        if others := [step for step in in_tree if _is_told(step) and step not in usual]:
             lines.append(f"If things go otherwise, it may also: {'; '.join(map(self._step, others))}.")
         if plan.verdict.status != "proven":
             lines.append(f"This tree is {plan.verdict.status}: {plan.verdict.reason}.")
@@ -58,9 +63,13 @@ class Reader:
                 yield self._step(stage.step)
             else:
                 ways = f"{self._stages(stage.then)}] otherwise [{self._stages(stage.otherwise)}"
-                yield f"if {self._formula(stage.condition)}: [{ways}]"
+                condition = stage.condition
+                test = self._step(condition) if isinstance(condition, Step) else self._formula(condition)
+                yield f"if {test}: [{ways}]" if stage.then or stage.otherwise else test
 
     def _step(self, step: Step) -> str:
+        if step.contract.asks:
+            return f'look, and ask "{step.ports[step.contract.asks]}"'
         command = self._commands[step.behavior]
         text = command.describe(self._domain.world, [step.ports[port] for port in command.ports])
         others = [f"{spoken(port)}: {spoken(name)}" for port, name in step.ports.items() if port not in command.ports]
