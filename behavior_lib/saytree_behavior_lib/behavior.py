@@ -51,6 +51,8 @@ class Context:
     emit: Callable[[StepEvent], None] = lambda event: None
     hold: Callable[[Step, bool], str | None] = lambda step, is_under_way: None
     """Asked on every tick why a step must wait. One that is under way is stopped, and later started afresh."""
+    is_ending: Callable[[], bool] = lambda: False
+    """Whether the run is being stopped. From then on no behavior starts, even within the same tick."""
     stopping: list[Handle[Any]] = field(default_factory=list)
 
     def at_rest(self) -> bool:
@@ -115,7 +117,7 @@ class Behavior(Behaviour):
             self.context.stopping.append(self._awaited)
             self._awaited = None
         if self._work is not None:
-            with suppress(Failure):  # its clean-up may read a sensor that has just gone silent
+            with suppress(Exception):  # its clean-up may be at fault too, and other behaviors must still be halted
                 self._work.close()
             self._work = None
         # py_trees also calls this on nodes that have already ended.
@@ -135,13 +137,15 @@ class Behavior(Behaviour):
         return bool(reason)
 
     def _guarded_run(self) -> Steps[None]:
-        while not self.context.at_rest():
+        while self.context.is_ending() or not self.context.at_rest():
             yield None
         # The verifier proves this of the contracts; the world may still have surprised a sensor since.
         if not self.context.facts.holds(self.step.requires):
             raise Failure("precondition", f"it needs {self.step.requires}")
         self._is_under_way = True
         self.context.emit(StepEvent("started", self))
+        while self.context.is_ending():  # as when the start could not be journalled
+            yield None
         yield from self.run() or ()
 
     def _proceed(self) -> bool:

@@ -7,6 +7,13 @@ class Controls:
     def __init__(self) -> None:
         self.stopped = False
         self.paused = False
+        self.fault = ""
+        """Why the run was stopped, if no person asked for it."""
+
+    def fail(self, reason: str) -> None:
+        self.fault = self.fault or reason
+        self.stopped = True
 
     def clear(self) -> None:
         self.stopped = self.paused = False
+        self.fault = ""

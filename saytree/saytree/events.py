@@ -23,6 +23,14 @@ class Working:
 
 
 @dataclass(frozen=True, slots=True)
+class Joined:
+    """A tree that runs before or after what is left of another."""
+
+    xml: bytes
+    is_first: bool
+
+
+@dataclass(frozen=True, slots=True)
 class Planned:
     """A plan is about to run."""
 
@@ -34,6 +42,11 @@ class Planned:
     is_job: bool = False
     continues: bool = False
     """Whether it is the rest of a tree that was cut off."""
+    instruction: str | None = None
+    """The words that it was planned from."""
+    answers: int | None = None
+    """The id of the words, said in mid-run, that brought it about."""
+    joined: Joined | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,7 +67,7 @@ class Stepped:
 
 @dataclass(frozen=True, slots=True)
 class Heard:
-    """The supervisor has spoken, or will once `after` holds."""
+    """Someone has spoken to the run, or will once `after` holds."""
 
     id: int
     text: str

@@ -1,19 +1,23 @@
 """Running one approved plan: tick, sense the goal again, replan if need be, and always leave the robot at rest."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from contextlib import nullcontext
 from dataclasses import replace
 
 from py_trees.behaviour import Behaviour
 from py_trees.common import Status as NodeStatus
 
+from saytree.clocks import StoppedClock
 from saytree.controls import Controls
 from saytree.events import Listener, Paused, Stepped, Ticked
+from saytree.hangs import HangGuard
 from saytree.progress import Progress
-from saytree.result import Result, Status
-from saytree_behavior_lib.behavior import Context, StepEvent
+from saytree.result import STOPPED, Result, Status
+from saytree_behavior_lib.behavior import Behavior, Context, StepEvent
 from saytree_behavior_lib.contract import Step
 from saytree_behavior_lib.domain import Domain
+from saytree_behavior_lib.facts import Facts
 from saytree_behavior_lib.formula import Formula, all_of, literals
 from saytree_tree_engine.compiler import compile_tree
 from saytree_tree_engine.continuation import position_of
@@ -25,30 +29,41 @@ from saytree_tree_engine.tree import Builtin, Call, Holds, Kind, Node
 
 MAX_REPLANS = 3
 STOPPING_TIME_S = 10.0
-PAUSED_POLL_S = 0.02
+STILL_POLL_S = 0.02
+
+
+def _always() -> bool:
+    return True
+
+
+def _never() -> bool:
+    return False
 
 
 class Execution:
     def __init__(
         self, domain: Domain, context: Context, listener: Listener, controls: Controls, speed: float = 1.0
     ) -> None:
+        self.progress = progress = Progress(context.facts, speed)
+        self.is_standing_still = False
         self._domain = domain
-        self._context = replace(context, emit=self._on_step)
+        self._context = replace(context, emit=self._on_step, is_ending=lambda: controls.stopped or progress.hopeless)
         self._listener = listener
         self._controls = controls
         self._started_s = context.clock.now()
         self._plan: Plan | None = None
-        self.progress = Progress(context.facts, speed)
+        self._guard = HangGuard()
 
-    def run(self, plan: Plan, on_replan: Callable[[Plan, str], None] | None = None) -> Result:
-        """Without `on_replan`, a tree that fails is not replaced."""
-        return self.result(*self._pursue(plan, on_replan))
+    def run(self, plan: Plan) -> Result:
+        """A tree that fails is not replaced."""
+        return self.result(*self.pursue(plan))
 
     def result(self, status: Status, message: str) -> Result:
         if not self._context.at_rest():
             status, message = "failed", f"the robot was still moving {STOPPING_TIME_S:g} s after it was told to stop"
-        steps = tuple(self.progress.records)
-        return Result(status, message, robot_s=self._elapsed(), recoveries=self.progress.recoveries, steps=steps)
+        progress = self.progress
+        message = "; ".join(filter(None, (message, *progress.answers)))
+        return Result(status, message, robot_s=self._elapsed(), recoveries=progress.recoveries, steps=progress.records)
 
     def run_beside(self, step: Step) -> bool:
         """Tick a behavior that moves nothing, while a tree goes on running. Says whether that saw it through."""
@@ -58,17 +73,28 @@ class Execution:
         node.stop(NodeStatus.INVALID)
         return succeeded
 
-    def _pursue(self, plan: Plan, on_replan: Callable[[Plan, str], None] | None) -> tuple[Status, str]:
+    def pursue(
+        self,
+        plan: Plan,
+        on_replan: Callable[[Plan, str], None] | None = None,
+        go_on: Callable[[], bool] = _always,
+        must_wait: Callable[[], bool] = _never,
+    ) -> tuple[Status, str]:
+        """See a plan through, and without `on_replan` no other. It is `unfinished` if `go_on` said no."""
         for replans_left in range(MAX_REPLANS, -1, -1):
             self._plan = plan
-            root = self.tick_to_end(plan.root)
+            root = self.tick_to_end(plan.root, go_on=go_on, must_wait=must_wait)
             self._plan = None
             checkpoint = _last_checkpoint(plan, root)
             goal = all_of(checkpoint.standing) if checkpoint else plan.goal or self.progress.ends()
-            if root.status is NodeStatus.SUCCESS and self._is_sensed(goal):
-                return "succeeded", ""
+            if root.status is NodeStatus.SUCCESS and self._context.facts.holds(goal):
+                sensing = self.tick_to_end(self._sensing(goal), shown=False, go_on=go_on, must_wait=must_wait)
+                if sensing.status is NodeStatus.SUCCESS:
+                    return "succeeded", ""
             if self._controls.stopped:
-                return "canceled", "stopped on request"
+                return "canceled", STOPPED
+            if not (self.progress.hopeless or go_on()):
+                return "unfinished", ""
             tip = root.tip()
             cause = self.progress.trouble or (
                 f"{goal} could not be confirmed"
@@ -87,57 +113,85 @@ class Execution:
             on_replan(plan, cause)
         return "failed", cause
 
-    def _is_sensed(self, goal: Formula) -> bool:
-        """Read the sensors once more. A fact that the goal rests on must be found true, not merely believed."""
-        if not self._context.facts.holds(goal):
-            return False
-        support = all_of(literal.atom for literal in self._context.facts.witness(goal) if literal.positive)
-        excluded = all_of(literal.atom for literal in literals(goal) if not literal.positive)
-        must_find, must_run = self._domain.sensors(support), self._domain.sensors(excluded)
-        # What was believed from the start has not been seen yet, and may be out of view.
-        unseen = [sensor for sensor in must_find if sensor not in self.progress.succeeded]
-        must_run = [step for sensor in unseen for step in self._domain.confirmations(sensor)] + must_run
-        checks: list[Node] = [Builtin(Kind.FORCE_SUCCESS, "", "", (Call(step, ""),)) for step in must_run]
-        checks += [Call(sensor, "") for sensor in must_find]
-        tree = Builtin(Kind.SEQUENCE, "Sense the goal again", "", (*checks, Holds(goal, "")))
-        return self.tick_to_end(tree, shown=False).status is NodeStatus.SUCCESS
+    def tick_to_end(
+        self,
+        tree: Node,
+        *,
+        shown: bool = True,
+        go_on: Callable[[], bool] = _always,
+        must_wait: Callable[[], bool] = _never,
+    ) -> Behaviour:
+        """Or until a stop, or until `go_on`, which is asked before each tick, says no. The robot ends at rest.
 
-    def tick_to_end(self, tree: Node, *, shown: bool = True, go_on: Callable[[], bool] = lambda: True) -> Behaviour:
-        """Or until a stop, or until `go_on`, which is asked before each tick, says no. The robot ends at rest."""
-        root = compile_tree(tree, self._domain.library, self._context)
+        While `must_wait` says so the robot stands still, as in a pause, and `go_on` is still asked.
+        """
+        root, controls = compile_tree(tree, self._domain.library, self._context), self._controls
         try:
-            while not self._controls.stopped and not self.progress.hopeless and go_on():
-                if self._controls.paused:
-                    self._pause(root, go_on)
-                    continue
-                root.tick_once()
-                if shown:
-                    self._listener(Ticked(self._elapsed(), root))
-                if root.status is not NodeStatus.RUNNING:
-                    return root
-                self._context.clock.advance()
+            with self._guard.watching() if self._context.robot else nullcontext():
+                while not self._context.is_ending() and go_on():
+                    if controls.paused:
+                        self._pause(root, go_on)
+                    elif must_wait():
+                        self._stand_still(root, lambda: go_on() and must_wait() and not controls.paused)
+                    elif self._tick(root, shown) is NodeStatus.RUNNING:
+                        self._context.clock.advance()
+                    else:
+                        return root
             root.stop(NodeStatus.INVALID)
         except BaseException:
             # In mid-tick a composite's own status may not yet show that a child is running.
-            for node in root.iterate():
-                node.stop(NodeStatus.INVALID)
+            _halt(root.iterate())
             raise
         finally:
             self._come_to_rest()
         return root
 
+    def _tick(self, root: Behaviour, shown: bool) -> NodeStatus:
+        self._guard.tick = object()
+        try:
+            root.tick_once()
+        finally:
+            self._guard.tick = None
+        if shown:
+            self._listener(Ticked(self._elapsed(), root))
+        return root.status
+
+    def _sensing(self, goal: Formula) -> Node:
+        """Reads the sensors once more. A fact that the goal rests on must be found true, not merely believed."""
+        support = all_of(literal.atom for literal in self._context.facts.witness(goal) if literal.positive)
+        excluded = all_of(literal.atom for literal in literals(goal) if not literal.positive)
+        must_find, must_run = self._domain.sensors(support), self._domain.sensors(excluded)
+        # What was believed from the start has not been seen yet, and may be out of view.
+        seen = set(self.progress.succeeded)
+        must_run = [
+            step for each in must_find if each not in seen for step in self._domain.confirmations(each)
+        ] + must_run
+        checks: list[Node] = [Builtin(Kind.FORCE_SUCCESS, "", "", (Call(step, ""),)) for step in must_run]
+        checks += [Call(sensor, "") for sensor in must_find]
+        return Builtin(Kind.SEQUENCE, "Sense the goal again", "", (*checks, Holds(goal, "")))
+
     def _pause(self, root: Behaviour, go_on: Callable[[], bool]) -> None:
-        """Halt only the running leaves. Their parents keep their places, and start them afresh afterwards."""
-        for node in root.iterate():
-            if not node.children and node.status is NodeStatus.RUNNING:
-                node.stop(NodeStatus.INVALID)
-        self._come_to_rest()
-        self._listener(Paused(self._elapsed(), True))
-        while self._controls.paused and not self._controls.stopped:
+        def is_paused() -> bool:
             go_on()
-            self._context.clock.advance()
-            time.sleep(PAUSED_POLL_S)
+            return self._controls.paused
+
+        self._stand_still(root, _never)
+        self._listener(Paused(self._elapsed(), True))
+        self._stand_still(root, is_paused)
         self._listener(Paused(self._elapsed(), False))
+
+    def _stand_still(self, root: Behaviour, goes_on: Callable[[], bool]) -> None:
+        """Halt only the running leaves. Their parents keep their places, and start them afresh afterwards."""
+        _halt(node for node in root.iterate() if isinstance(node, Behavior) and node.status is NodeStatus.RUNNING)
+        self._come_to_rest()
+        self.is_standing_still = True
+        try:
+            while not self._controls.stopped and goes_on():
+                due = time.monotonic() + STILL_POLL_S
+                self._context.clock.advance()
+                time.sleep(max(0.0, due - time.monotonic()))
+        finally:
+            self.is_standing_still = False
 
     def _come_to_rest(self) -> None:
         deadline = self._context.clock.now() + STOPPING_TIME_S
@@ -145,6 +199,7 @@ class Execution:
             self._context.clock.advance()
 
     def _on_step(self, event: StepEvent) -> None:
+        self._guard.tick = self._guard.tick and object()
         is_recovery, plan = self.progress.record(event), self._plan
         task_left = _task_left(plan, event) if plan else None
         position = position_of(event.node) if plan and not plan.task else None
@@ -152,6 +207,26 @@ class Execution:
 
     def _elapsed(self) -> float:
         return self._context.clock.now() - self._started_s
+
+
+def rehearse(domain: Domain, plan: Plan) -> Progress:
+    """What a plan does if nothing fails, by the contracts alone."""
+    context = Context(domain.world, Facts(plan.premises), StoppedClock())
+    execution = Execution(domain, context, lambda event: None, Controls())
+    execution.run(plan)
+    return execution.progress
+
+
+def _halt(nodes: Iterable[Behaviour]) -> None:
+    """Each of them, even if halting another raises."""
+    errors = []
+    for node in nodes:
+        try:
+            node.stop(NodeStatus.INVALID)
+        except Exception as error:
+            errors.append(error)
+    if errors:
+        raise errors[0]
 
 
 def _task_left(plan: Plan, event: StepEvent) -> Task | None:

@@ -1,23 +1,26 @@
 """One robot in one world: give it instructions, goals, trees or its job, one after another."""
 
-import time
 from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import replace
 from pathlib import Path
-from threading import Lock
+from threading import Lock, RLock
 from typing import Any, Self
 
+from saytree.amending.hearing import Hearing
+from saytree.amending.plan_run import PlanRun, Setting
+from saytree.clocks import CheckedClock
 from saytree.controls import Controls
 from saytree.events import Event, Finished, Listener, Planned, Stepped, Working
-from saytree.execution import Execution
+from saytree.inbox import Inbox
 from saytree.jobs.job_mission import JobMission
+from saytree.ledger import Ledger, Totals
 from saytree.loading import load_job_and_domain
 from saytree.options import Options
 from saytree.planning import Planning
 from saytree.platforms import Platform, open_platform
 from saytree.read_back import Reader
-from saytree.result import Reply, Result
+from saytree.result import STOPPED, Reply, Result
 from saytree.runs.history import History, read_history
 from saytree.runs.journal import Journal
 from saytree.runs.recorder import Recorder
@@ -35,38 +38,57 @@ from saytree_tree_engine.task import Achieve, Task
 
 Approver = Callable[[tuple[str, ...]], bool]
 """Shown a plan's read-back, says whether a person approves it. Asked on hardware, and of any unproven tree."""
+Answerer = Callable[[str], str | None]
+"""Shown the planner's question, gives a person's answer, or None if there is none."""
 
 
 class Mission:
     """The model and the robot start when they are first needed. Close the mission, or use it in `with`."""
 
     def __init__(
-        self, options: Options | None = None, listener: Listener | None = None, platform: Platform | None = None
+        self,
+        options: Options | None = None,
+        listener: Listener | None = None,
+        platform: Platform | None = None,
+        planner: Callable[[str, Facts], Plan] | None = None,
     ) -> None:
-        """`platform` is a robot that the caller has already connected, in place of the one that the options name."""
+        """`platform` is a robot that the caller has already connected, and `planner` turns words into a plan. Each
+        takes the place of the one that the options name."""
         self.options = options = options or Options()
         self.job, self.domain = load_job_and_domain(options)
         self._listener = listener
         self._platform = platform
+        self._planner = planner
         self._planning = Planning(options, self.domain, self._emit)
         self._reader = Reader(self.domain)
-        self._controls = Controls()
-        self._busy = Lock()
+        self._controls = controls = Controls()
+        self._busy, self._planner_turn, self._speaking = Lock(), RLock(), RLock()
         self._stopping: list[Handle[Any]] = []
-        self._recorder = Recorder(options, lambda: self.facts, self._totals, self._robot_state)
+        self._ledger = Ledger(lambda: self._planning.model_calls, lambda: self._job.dialogue_s if self._job else 0.0)
+        self._recorder = Recorder(options, lambda: self.facts, self._ledger.totals, self._robot_state, controls.fail)
         self._history: History | None = None
         self._continuation: Plan | None = None
-        self._earlier = Result("unfinished")
-        self._plan_s = self._robot_s = 0.0
+        self._spoken: tuple[Plan, str] | None = None
+        self._setting = Setting(
+            self.domain,
+            options,
+            self._reader,
+            self._understand,
+            Inbox(controls, self._load_planner),
+            controls,
+            self._emit,
+        )
+        self._hearing = Hearing(self._setting)
         self.start_over(self.domain.starting_facts())
 
     @classmethod
     def reopen(cls, run_dir: str | Path, listener: Listener | None = None, **changes: Any) -> Self:
-        """Take up a run where its journal ends; `run()` then carries it on. `changes` replace its stored options."""
-        journal = Journal(Path(run_dir), is_new=False)
+        """Take up a run where its journal ends; `run()` then carries it on. `changes` replace its stored options,
+        and `platform` among them is as for a new mission."""
+        journal, platform = Journal(Path(run_dir), is_new=False), changes.pop("platform", None)
         try:
             history = read_history(Path(run_dir))
-            mission = cls(replace(history.options, **changes), listener)
+            mission = cls(replace(history.options, **changes), listener, platform)
             mission._take_up(history, journal)
         except BaseException:
             journal.close()
@@ -93,17 +115,25 @@ class Mission:
         self.facts = facts
         """What the robot believes now."""
         self._scene, self._speed = Scene(), 1.0
-        self._job_mission: JobMission | None = None
+        self._hearing.end()
+        self._job: JobMission | None = None
         if job := self.job:
-            self._job_mission = JobMission(job, self.domain, self.options, self._planning, self._controls, self._emit)
+            self._job = JobMission(job, self.domain, self.options, self._planning, self._controls, self._emit)
+
+    def begin_run(self, folder: str | Path) -> None:
+        """Journal the next plan as a run of its own, in this folder. The robot and what it believes carry on."""
+        _ = self.platform  # a reopened run's world is restored from the journal that is about to be left
+        self._recorder.move_to(Path(folder))
+        self._ledger.begin_run()
+        self._history = self._continuation = None
 
     def prepare(self) -> None:
         """Fetch and load the model now, so that the first words are answered quickly."""
-        if self._job_mission:
-            self._job_mission.prepare(self.facts)
+        if self._job:
+            self._job.prepare(self.facts)
             self._planning.amendment_reader()
         else:
-            self._planning.planner()
+            self._load_planner()
 
     def plan(self, instruction: str | None = None, *, goal: str | None = None, tree: str | Path | None = None) -> Plan:
         """A tree and its verdict: from words, a goal formula, or a tree file with or without a goal. Nothing moves.
@@ -111,26 +141,28 @@ class Mission:
         With none of them, it is for what is left of the job or of a reopened run.
         Raises Refusal, Question, ModelError or InputError.
         """
-        recovery = self.options.recovery
         if instruction is not None:
             if goal is not None or tree is not None:
                 raise InputError("an instruction goes with neither a goal nor a tree")
             words = clean_instruction(instruction)
-            planner = self._planning.planner()
+            self._load_planner()
             self._emit(Working("Planning", None))
-            return self._timed(lambda: planner.plan(words, self.facts))
+            self._spoken = self._understand(words, self.facts), words
+            return self._spoken[0]
         formula = None if goal is None else self.domain.formula(goal, "the goal")
-        if tree is not None:
-            return self._timed(lambda: plan_tree(self.domain, self.facts, read_bytes(Path(tree)), str(tree), formula))
-        if formula is not None:
-            return self._timed(lambda: plan_task(self.domain, self.facts, Task((Achieve(formula),)), recovery=recovery))
-        job, history = self._job_mission, self._history
-        if job and not (history and history.plan and not history.plan["is_job"]):
-            job.prepare(self.facts)
-            return self._timed(lambda: job.make_plan(self.facts))
-        if history:
-            self._continuation = self._timed(lambda: plan_left(history, self.domain, self.facts, recovery=recovery))
-            return self._continuation
+        history, recovery = self._history, self.options.recovery
+        if self._job and (goal, tree) == (None, None) and not (history and history.plan and not history.plan["is_job"]):
+            self._job.prepare(self.facts)
+            with self._ledger.planning():
+                return self._job.make_plan(self.facts)
+        with self._ledger.planning():
+            if tree is not None:
+                return plan_tree(self.domain, self.facts, read_bytes(Path(tree)), str(tree), formula)
+            if formula is not None:
+                return plan_task(self.domain, self.facts, Task((Achieve(formula),)), recovery=recovery)
+            if history:
+                self._continuation = plan_left(history, self.domain, self.facts, recovery=recovery)
+                return self._continuation
         raise InputError("give an instruction, a goal, a tree or a job")
 
     def read_back(self, plan: Plan) -> tuple[str, ...]:
@@ -145,8 +177,9 @@ class Mission:
         try:
             return self._finish(self._execute(plan, approve))
         finally:
-            self._controls.clear()
-            self._busy.release()
+            with self._speaking:
+                self._end_sitting()
+                self._busy.release()
 
     def run(
         self,
@@ -155,32 +188,41 @@ class Mission:
         goal: str | None = None,
         tree: str | Path | None = None,
         approve: Approver | None = None,
+        answer: Answerer | None = None,
     ) -> Result:
         """`plan`, then `execute`. Bad input raises InputError; every other outcome is in the result."""
         history = self._history if (instruction, goal, tree) == (None, None, None) else None
-        is_spoken_to = self._job_mission and self._job_mission.is_spoken_to
-        if history and history.result.status == "succeeded" and not is_spoken_to:
+        if history and history.result.status == "succeeded" and not (self._job or self._hearing).is_spoken_to:
+            self._hearing.end()
             return history.whole_result()
-        before = self._totals()
-        if self.options.run_dir and self._job_mission:
+        before = self._ledger.totals()
+        if self._recorder.is_named and self._job:
             self._begin_journal()  # a job can be resumed even from before its first plan
         _ = self.platform  # so that a bad world or fault is reported before the model loads
         try:
-            result = self.execute(self.plan(instruction, goal=goal, tree=tree), approve)
+            result = self.execute(self._plan_with_answers(instruction, goal, tree, answer), approve)
         except (Refusal, Question, ModelError) as error:
-            self._controls.clear()
+            if self._busy.locked():  # the controls and the journal are those of the plan under way
+                return Result.of_error(error)
+            self._end_sitting()
             result = self._finish(Result.of_error(error))
         if history:
             self._history = read_history(history.folder)
-            return self._history.whole_result()
-        spent = {name: total - before[name] for name, total in self._totals().items()}
-        return replace(result, plan_s=spent["plan_s"], model_calls=int(spent["model_calls"]))
+            return replace(self._history.whole_result(), status=result.status, message=result.message)
+        spent = self._ledger.totals().less(before)
+        return replace(result, plan_s=spent.plan_s, model_calls=spent.model_calls)
 
-    def say(self, text: str, *, after: str | None = None) -> Future[Reply]:
-        """Speak to the job, from any thread, before or while it runs: now, or once the formula `after` holds."""
-        if self._job_mission is None:
-            raise InputError("there is no job to speak to; give one with --job")
-        return self._job_mission.say(text, after)
+    def say(self, text: str, *, after: str | None = None, keep: bool = True) -> Future[Reply]:
+        """Speak to the job, or else to the plan, from any thread: now, or once the formula `after` holds.
+
+        What is said while nothing runs is kept for the next run. Without `keep` it is refused.
+        """
+        with self._speaking:
+            if keep or self._busy.locked():
+                return (self._job or self._hearing).say(text, after)
+        refusal: Future[Reply] = Future()
+        refusal.set_result(Reply(text, "refused", "Nothing is running."))
+        return refusal
 
     def stop(self) -> None:
         """Bring the robot to rest and cancel the run under way, or about to start. Safe from any thread or signal."""
@@ -194,6 +236,7 @@ class Mission:
         self._controls.paused = False
 
     def close(self) -> None:
+        self._hearing.end()
         self._planning.close()
         self._recorder.close()
         if self._platform:
@@ -205,81 +248,90 @@ class Mission:
     def __exit__(self, *exception: object) -> None:
         self.close()
 
+    def _load_planner(self) -> Callable[[str, Facts], Plan]:
+        with self._planner_turn:
+            return self._planner or self._planning.planner().plan
+
+    def _understand(self, words: str, facts: Facts) -> Plan:
+        # A run that was stopped may have left the planner reading its last words.
+        with self._planner_turn, self._ledger.planning():
+            return self._load_planner()(words, facts)
+
+    def _plan_with_answers(
+        self, instruction: str | None, goal: str | None, tree: str | Path | None, answer: Answerer | None
+    ) -> Plan:
+        while True:
+            try:
+                return self.plan(instruction, goal=goal, tree=tree)
+            except Question as question:
+                if not (instruction := instruction and answer and answer(str(question))):
+                    raise
+
     def _execute(self, plan: Plan, approve: Approver | None) -> Result:
         if plan.premises != frozenset(self.facts):
             return Result("refused", "the facts have changed since this plan was verified; plan again")
         if plan.verdict.status == "rejected":
             return Result("failed", f"the tree is rejected: {plan.verdict}")
         job = self._job_of(plan)
-        if self._job_mission and self._job_mission.has_rules and not job:
+        if self._job and self._job.has_rules and not job:
             return Result("refused", "the job's standing rules are in force, and only the job keeps them; amend it")
         platform, read_back, is_proven = self.platform, self.read_back(plan), plan.verdict.status == "proven"
         needs_person = platform.is_hardware or not is_proven
         if needs_person and not (approve and approve(read_back)):
             why = "this is a real robot" if is_proven else f"the tree is unproven ({plan.verdict})"
             return Result("question", f"{why}, so a person must approve the plan: {' '.join(read_back)}")
-        continues = plan is self._continuation and plan.task is None
         self._begin_journal()
-        self._emit(Planned(plan, read_back, "", "a person" if needs_person else "the verifier", bool(job), continues))
-        robot, clock = platform.robot, platform.clock
-        context = Context(self.domain.world, self.facts, clock, robot, self._scene, stopping=self._stopping)
+        planned = Planned(plan, read_back, "", "a person" if needs_person else "the verifier", bool(job))
+        words = self._spoken[1] if self._spoken and self._spoken[0] is plan else None
+        self._emit(replace(planned, continues=plan is self._continuation and plan.task is None, instruction=words))
+        clock = CheckedClock(platform.clock, self._controls.fail)
+        context = Context(self.domain.world, self.facts, clock, platform.robot, self._scene, stopping=self._stopping)
         if job:
             return job.run(context, is_hardware=platform.is_hardware)
-        execution = Execution(self.domain, context, self._emit, self._controls, self._speed)
-        return execution.run(plan, self._announce_replan if self.options.recovery else None)
+        return PlanRun(self._setting, plan, context, self._speed, is_hardware=platform.is_hardware).run()
 
     def _job_of(self, plan: Plan) -> JobMission | None:
-        return self._job_mission if self._job_mission and plan is self._job_mission.plan else None
-
-    def _announce_replan(self, plan: Plan, cause: str) -> None:
-        self._emit(Planned(plan, self.read_back(plan), cause))
+        return self._job if self._job and plan is self._job.plan else None
 
     def _finish(self, result: Result) -> Result:
-        if self.options.run_dir:
-            self._begin_journal()
+        if self._recorder.is_named:
+            self._recorder.begin(site_of(self.job, self.domain), self._job.take_unjournalled() if self._job else [])
+        if self._controls.fault and result.status == "canceled":
+            result = replace(result, status="failed", message=result.message.replace(STOPPED, self._controls.fault, 1))
         journal = self._recorder.journal
         result = replace(result, truth=self.platform.truth(), run_dir=str(journal.folder) if journal else None)
-        self._earlier = replace(self._earlier, robot_s=self._earlier.robot_s + result.robot_s)
-        self._robot_s = 0.0
+        self._ledger.end_plan(result.robot_s)
         self._emit(Finished(result))
         return result
 
+    def _end_sitting(self) -> None:
+        self._hearing.end()
+        self._controls.clear()
+
     def _begin_journal(self) -> None:
-        heard = self._job_mission.take_unjournalled() if self._job_mission else []
-        self._recorder.begin(site_of(self.job, self.domain), heard)
+        with self._speaking:
+            heard = self._job.take_unjournalled() if self._job else self._hearing.begin()
+            self._recorder.begin(site_of(self.job, self.domain), heard)
 
     def _take_up(self, history: History, journal: Journal) -> None:
         self.start_over(known_facts(history, self.job, self.domain))
-        self._history, self._earlier = history, history.result
+        self._history, earlier = history, history.result
+        self._ledger.go_on_from(Totals(earlier.robot_s, earlier.model_calls, earlier.plan_s))
         if scene := saved_state(history).get("scene"):
             self._scene = Scene.from_json(scene)
-        if self._job_mission:
-            self._job_mission.take_up(history, self.facts)
+        if self._job:
+            self._job.take_up(history, self.facts)
+        else:
+            self._hearing.take_up(history)
         self._recorder.go_on(journal, self.facts if history.plan else ())
 
     def _emit(self, event: Event) -> None:
-        self._robot_s = getattr(event, "robot_s", self._robot_s)
+        self._ledger.running_s = getattr(event, "robot_s", self._ledger.running_s)
         if isinstance(event, Stepped):
             self._speed = event.speed
         self._recorder.record(event)
         if self._listener:
             self._listener(event)
-
-    def _timed(self, make_plan: Callable[[], Plan]) -> Plan:
-        started = time.perf_counter()
-        try:
-            return make_plan()
-        finally:
-            self._plan_s += time.perf_counter() - started
-
-    def _totals(self) -> dict[str, float]:
-        """Over the whole run, earlier sittings included."""
-        dialogue_s = self._job_mission.dialogue_s if self._job_mission else 0.0
-        return {
-            "robot_s": round(self._earlier.robot_s + self._robot_s, 3),
-            "model_calls": self._earlier.model_calls + self._planning.model_calls,
-            "plan_s": self._earlier.plan_s + self._plan_s + dialogue_s,
-        }
 
     def _robot_state(self) -> dict[str, Any]:
         return {"scene": self._scene.as_json(), "world": self.platform.snapshot()}

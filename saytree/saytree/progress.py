@@ -12,29 +12,42 @@ from saytree_behavior_lib.formula import Effect, Formula, all_of, literals
 
 class Progress:
     def __init__(self, facts: Facts, speed: float) -> None:
-        self.succeeded: list[Step] = []
-        self.records: list[StepRecord] = []
         self.speed = speed
         self.recoveries = 0
         self.trouble = ""
         """The latest failure that was not expected, in words."""
         self.hopeless = False
-        self._facts = facts
+        self.answers: list[str] = []
+        """Each question that a behavior put to the camera, with its answer."""
+        self.facts = facts
+        self._done: list[tuple[Step, float]] = []
         self._failures: Counter[Step] = Counter()
         self._reasons: dict[Step, str] = {}
         self._last_action: Step | None = None
         self._expected_to_succeed = True
         self._recovering = False
 
+    @property
+    def succeeded(self) -> list[Step]:
+        return [step for step, _ in self._done]
+
+    @property
+    def records(self) -> tuple[StepRecord, ...]:
+        return tuple(StepRecord(step.behavior, step.values, speed) for step, speed in self._done)
+
     def record(self, event: StepEvent) -> bool:
         """Take in an event, and say whether it is the start of a recovery."""
         step = event.step
+        is_no = event.failure is not None and event.failure.cause == "no"
+        if step.contract.asks and (is_no or event.kind == "succeeded"):
+            answer = event.node.feedback_message or "(a dry run has no camera)"
+            self.answers.append(f"{step.ports[step.contract.asks]} {answer}")
+            self._expected_to_succeed = False
         if event.kind == "succeeded":
             self.speed = float(step.args[0]) if step.behavior == SET_SPEED and step.contract.quantities else self.speed
-            self.succeeded.append(step)
-            self.records.append(StepRecord(step.behavior, step.values, self.speed))
+            self._done.append((step, self.speed))
         elif event.kind == "started":
-            self._expected_to_succeed = step.senses is None or self._facts.holds(step.senses)
+            self._expected_to_succeed = step.senses is None or self.facts.holds(step.senses)
             if step.senses is None:
                 self._last_action = step
                 is_recovery, self._recovering = self._recovering, False

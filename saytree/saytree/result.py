@@ -7,6 +7,7 @@ from typing import Any, Literal
 from saytree_behavior_lib.errors import Question, Refusal, SaytreeError
 
 Status = Literal["succeeded", "failed", "refused", "question", "canceled", "unfinished"]
+STOPPED = "stopped on request"
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,27 +1,25 @@
 """`run`, `resume` and `log`: the commands that have a journal."""
 
-import io
 import signal
 import sys
 from argparse import Namespace
-from contextlib import suppress
+from contextlib import closing
 from dataclasses import fields, replace
 from pathlib import Path
-from threading import Thread
 
+from saytree.cli.keyboard import Keyboard
 from saytree.cli.terminal import Terminal, exit_status
 from saytree.events import Event, Paused, Planned
 from saytree.mission import Mission
 from saytree.options import Options
-from saytree.runs.history import read_history
+from saytree.runs.history import OF_ONE_SITTING, read_history
 from saytree.runs.report import PICTURE_FILE, picture, result_of, timeline
 from saytree_behavior_lib.errors import InputError, SaytreeError
 
 WATCHED_PACE = 5.0
 STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
-_MAY_CHANGE_ON_RESUME = ("model", "base_url", "model_timeout_s")
-_OF_ONE_SITTING = ("pace", "approve_amendments")
-_LONGEST_LINE = 65_536
+_MAY_CHANGE_ON_RESUME = ("model", "base_url", "model_timeout_s", "vision_model", "vision_base_url")
+_OF_ONE_SITTING = ("pace", "approve_amendments", *OF_ONE_SITTING)
 _PIPE_DRAIN_S = 0.2
 
 
@@ -75,56 +73,59 @@ class _Sitting:
         self._arguments = arguments
         self._terminal = terminal
         self._mission: Mission | None = None
-        self._listener: Thread | None = None
-        self._is_paused = self._has_input_ended = False
+        self._keyboard = Keyboard(self._say, self._end_input)
+        self._is_listening = self._is_paused = self._has_input_ended = False
 
     def drive(self, mission: Mission, instruction: str | None, goal: str | None, tree: str | None) -> int:
-        self._mission, arguments = mission, self._arguments
-        if (arguments.say or arguments.say_after) and (goal or tree):
-            raise InputError("--say and --say-after amend a job, and go with neither --goal nor --tree")
+        self._mission, arguments, terminal = mission, self._arguments, self._terminal
+        if mission.job and (arguments.say or arguments.say_after) and (goal or tree):
+            raise InputError("with --job, --say and --say-after amend the job, and go with neither --goal nor --tree")
         for text in arguments.say:
             mission.say(text)
         for fact, text in arguments.say_after:
             mission.say(text, after=fact)
-        if mission.options.job and not sys.stdin.isatty():
-            self._start_listening(mission).join(_PIPE_DRAIN_S)  # lines that are piped in count as said at the start
-        elif mission.options.job and not (goal or tree):
-            mission.prepare()
-        approve = (lambda read_back: True) if arguments.yes else self._terminal.ask_approval
-        return self._terminal.result(mission.run(instruction, goal=goal, tree=tree, approve=approve))
+        with closing(self._keyboard):
+            if mission.job and not sys.stdin.isatty():
+                self._start_listening()
+                self._keyboard.thread.join(_PIPE_DRAIN_S)  # lines that are piped in count as said at the start
+            elif mission.job and not (goal or tree):
+                mission.prepare()
+            approve = (lambda read_back: True) if arguments.yes else terminal.ask_approval
+            result = mission.run(instruction, goal=goal, tree=tree, approve=approve, answer=terminal.ask)
+        return terminal.result(result)
 
     def listen(self, event: Event) -> None:
         if isinstance(event, Planned) and (mission := self._mission):
             # From here on the robot may be moving, so a signal asks it to stop instead of interrupting the program.
             for number in STOP_SIGNALS:
                 signal.signal(number, lambda *_: mission.stop())
-            if event.is_job:
-                self._start_listening(mission)
+            # Only a job takes piped lines: in a shell's loop they would be the next runs' instructions.
+            if event.is_job or (sys.stdin.isatty() and not (mission.job or mission.options.dry_run)):
+                self._start_listening()
         if isinstance(event, Paused):
             self._is_paused = event.is_paused
             self._end_a_hopeless_pause()
         self._terminal.show(event)
 
+    def _start_listening(self) -> None:
+        if not self._is_listening:
+            self._is_listening = True
+            self._keyboard.start(echo=not self._terminal.is_watched)
+            if sys.stdin.isatty():
+                self._terminal.listen_to(self._keyboard)
+
+    def _say(self, text: str) -> None:
+        assert self._mission is not None
+        try:
+            self._mission.say(text)
+        except SaytreeError as error:
+            self._terminal.note(f"error: {error}", "red")
+
+    def _end_input(self) -> None:
+        self._has_input_ended = True
+        self._end_a_hopeless_pause()
+
     def _end_a_hopeless_pause(self) -> None:
         """With its input closed, nobody could ever tell the robot to go on."""
         if self._is_paused and self._has_input_ended and self._mission:
             self._mission.stop()
-
-    def _start_listening(self, mission: Mission) -> Thread:
-        if self._listener is None:
-            self._listener = Thread(target=self._read_lines, args=(mission,), name="typed lines", daemon=True)
-            self._listener.start()
-        return self._listener
-
-    def _read_lines(self, mission: Mission) -> None:
-        signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGTTIN])  # a run in the background must not be suspended
-        # Unbuffered and not sys.stdin, whose lock a thread that is still reading would hold at exit.
-        with suppress(OSError), io.FileIO(0, closefd=False) as typed:
-            while line := typed.readline(_LONGEST_LINE):
-                if text := line.decode("utf-8-sig", errors="replace").strip():
-                    try:
-                        mission.say(text)
-                    except SaytreeError as error:
-                        self._terminal.note(f"error: {error}", "red")
-        self._has_input_ended = True
-        self._end_a_hopeless_pause()

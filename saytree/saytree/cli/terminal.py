@@ -6,13 +6,14 @@ import time
 from collections.abc import Mapping
 from typing import Any
 
-from rich.console import Console, RenderableType
+from rich.console import Console, Group, RenderableType
 from rich.live import Live
 from rich.progress_bar import ProgressBar
-from rich.prompt import Confirm
+from rich.prompt import Confirm, Prompt
 from rich.table import Table
 from rich.text import Text
 
+from saytree.cli.keyboard import Keyboard
 from saytree.cli.text import printable
 from saytree.cli.tree_view import tree_view
 from saytree.events import Event, Planned, Replied, Stepped, Ticked, Working
@@ -40,41 +41,56 @@ class Terminal:
         self._console = Console(stderr=True, highlight=False)
         self._live: Live | None = None
         self._next_frame = 0.0
-        self._is_typed_to = False
-        """A live display would wipe out the line that the supervisor is typing."""
+        self._view: RenderableType = ""
+        self._keyboard: Keyboard | None = None
         self._logged_work = ("", 0)
 
     @property
     def is_watched(self) -> bool:
         return self._console.is_interactive and not self._as_json
 
+    @property
+    def _may_draw(self) -> bool:
+        """A live display would wipe out a line that the terminal itself is echoing."""
+        return self._console.is_interactive and not (self._keyboard and self._keyboard.is_echoing)
+
+    @property
+    def _can_ask(self) -> bool:
+        return sys.stdin.isatty() and self._console.is_interactive
+
+    def listen_to(self, keyboard: Keyboard) -> None:
+        """From now on the line that is being typed is shown under the live display."""
+        self._keyboard = keyboard
+        self.clear()
+        if self._may_draw:
+            self._draw("")
+
     def show(self, event: Event) -> None:
-        if isinstance(event, Planned) and event.is_job and sys.stdin.isatty():
-            self._is_typed_to = True
-            self.clear()
         match event:
             case Working():
                 self._show_work(event)
-            case Planned() if not self._as_json:
+            case Planned() if not self._as_json and event.answers is None:
                 if event.cause:
                     self.note(f"Planning again, since {event.cause}", "yellow")
-                invitation = ["Type to the robot at any time; stop and pause act at once."] * self._is_typed_to
+                is_first = self._keyboard is not None and not event.cause
+                invitation = ["Type to the robot at any time; stop and pause act at once."] * is_first
                 self.note("\n".join([*event.read_back, *invitation]) + "\n")
             case Replied(reply=reply) if not self._as_json:
+                self._view = ""
                 self.note(f"> {reply.said}", "bold")
                 self.note(reply.message, "cyan" if reply.status == "succeeded" else "yellow")
                 for line in reply.diff:
                     self.note(line, "green" if line.startswith("+") else "red")
             case Stepped() if not self._as_json:
                 self._show_step(event)
-            case Ticked() if self.is_watched and not self._is_typed_to and time.monotonic() > self._next_frame:
+            case Ticked() if self.is_watched and self._may_draw and time.monotonic() > self._next_frame:
                 self._next_frame = time.monotonic() + 1 / FRAMES_PER_SECOND
                 self._draw(tree_view(event.root, event.robot_s, self._console.height * 2 // 3))
-            case Planned():
+            case Planned() if self._as_json:
                 self.clear()
 
     def ask_approval(self, read_back: tuple[str, ...]) -> bool:
-        if not (sys.stdin.isatty() and self._console.is_interactive):
+        if not self._can_ask:
             return False
         self.clear()
         self.note("\n".join(read_back))
@@ -82,6 +98,17 @@ class Terminal:
             return Confirm.ask("Run this plan?", default=False, console=self._console)
         except EOFError:
             return False
+
+    def ask(self, question: str) -> str | None:
+        """A typed answer. None if nobody is there, or nothing is typed."""
+        if not self._can_ask or self._as_json:
+            return None
+        self.clear()
+        self.note(question, "yellow")
+        try:
+            return Prompt.ask("Your answer (Enter to give up)", console=self._console).strip() or None
+        except EOFError:
+            return None
 
     def note(self, text: str, style: str = "") -> None:
         self._console.print(Text(printable(text), style), soft_wrap=True)
@@ -123,7 +150,7 @@ class Terminal:
             self._live = None
 
     def _show_work(self, work: Working) -> None:
-        if self._console.is_interactive and not self._is_typed_to:
+        if self._may_draw:
             row = Table.grid(padding=(0, 1))
             cells: list[RenderableType] = [Text(printable(work.activity))]
             if work.share_done is not None:
@@ -150,7 +177,12 @@ class Terminal:
             self.note(f"{clock} ✓ {event.step}", "green" if event.step.senses is None else "dim")
 
     def _draw(self, view: RenderableType) -> None:
+        self._view = view
         if self._live is None:
-            self._live = Live(console=self._console, transient=True, refresh_per_second=FRAMES_PER_SECOND)
+            self._live = Live(
+                console=self._console, transient=True, refresh_per_second=FRAMES_PER_SECOND, get_renderable=self._frame
+            )
             self._live.start()
-        self._live.update(view)
+
+    def _frame(self) -> RenderableType:
+        return Group(self._view, Text(f"> {printable(self._keyboard.line)}\u2588")) if self._keyboard else self._view

@@ -21,7 +21,7 @@ def add_ros_commands(parser: ArgumentParser, common: ArgumentParser) -> None:
     send.add_argument("--start-job", action="store_true", help="carry out the job that the executor was started with")
     approve = command("approve", "approve the plan that is waiting")
     approve.add_argument("plan_id", metavar="PLAN_ID", help="as the feedback and the executor's log give it")
-    say = command("say", "speak to the job that is running: amend it, ask about it, or stop it")
+    say = command("say", "speak to the goal or job that is running: add to it, change it, or stop it")
     say.add_argument("text", nargs="+", metavar="TEXT")
     say.add_argument("--timeout", type=float, default=30, metavar="S", help="to wait for the reply (default: 30)")
     clients = [send, say, approve, command("pause", "bring the robot to rest until it is resumed")]

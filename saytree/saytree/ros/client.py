@@ -43,7 +43,7 @@ class ExecutorClient:
         return self._call(self._approvals, Approve.Request(plan_id=plan_id, approve=is_approved))
 
     def say(self, text: str, timeout_s: float) -> Reply:
-        """`timeout_s` is how long the executor waits for the job's reply."""
+        """`timeout_s` is how long the executor waits for the reply."""
         request = Say.Request(text=text, timeout_s=float(timeout_s))
         reply = call_service(self._speech, request, self._timeout_s, timeout_s + ANSWER_TIMEOUT_S)
         return Reply(reply.said, reply.status, reply.message, reply.kind, reply.action, tuple(reply.diff))

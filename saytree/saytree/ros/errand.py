@@ -20,6 +20,9 @@ class Errand:
         self.goal = goal
         self.is_stopped = False
         self.is_paused = False
+        self.has_ended = False
+        self.model_calls, self.plan_s = 0, 0.0
+        """What the planner node has spent on it."""
         self.feedback = ExecuteInstruction.Feedback(state="planning")
         self._log = log
         self._root: Behaviour | None = None
@@ -32,7 +35,7 @@ class Errand:
         self._answered.set()
 
     def keep_words(self, text: str) -> Future[Reply]:
-        """They stay with this goal until its job is there to take them, so that they cannot reach a later one."""
+        """They stay with this goal until its run is there to take them, so that they cannot reach a later one."""
         reply: Future[Reply] = Future()
         self._words.append((text, reply))
         return reply
@@ -43,7 +46,8 @@ class Errand:
             say(text).add_done_callback(partial(_pass_on, reply))
             self._words.popleft()
 
-    def drop_words(self) -> None:
+    def end(self) -> None:
+        self.has_ended = True
         while self._words:
             text, reply = self._words.popleft()
             reply.set_result(Reply(text, "canceled", "The goal ended before this was acted on."))

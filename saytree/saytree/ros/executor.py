@@ -16,11 +16,11 @@ from std_srvs.srv import Trigger
 
 from saytree.events import AgendaSet, Event, Planned, Stepped, Ticked
 from saytree.execution import STOPPING_TIME_S
-from saytree.jobs.dialogue import urgent_order
+from saytree.inbox import urgent_order
 from saytree.loading import load_domain
 from saytree.mission import Mission
 from saytree.platforms import open_platform
-from saytree.result import Reply, Result
+from saytree.result import STOPPED, Reply, Result
 from saytree.ros.diagnostics import Diagnostics
 from saytree.ros.errand import Errand
 from saytree.ros.hardware import bridged_platform, require_ready
@@ -32,8 +32,8 @@ from saytree.ros.settings import options_from
 from saytree.ros.speech import Speech
 from saytree.ros.wire import plan_from
 from saytree_behavior_lib.capabilities import Clock, Failure
-from saytree_behavior_lib.errors import InputError, SaytreeError
-from saytree_llm_planner.instruction import clean_instruction
+from saytree_behavior_lib.errors import InputError, Question, Refusal, SaytreeError
+from saytree_behavior_lib.facts import Facts
 from saytree_robot_bridges.config import load_config
 from saytree_robot_bridges.link import Link
 from saytree_robot_bridges.serving import Ending, ThreadedServer
@@ -70,9 +70,8 @@ class Executor:
             file = self._values["bridges"] if options.is_simulated else options.robot_name
             self._link = Link(load_config(Path(file)), process.spinner, node)
             platform = replace(bridged_platform(self._link, load_domain(options)), is_hardware=not options.is_simulated)
-        self._mission = Mission(
-            options, self._hear, replace(platform, clock=_AttentiveClock(platform.clock, self._attend))
-        )
+        platform = replace(platform, clock=_AttentiveClock(platform.clock, self._attend))
+        self._mission = Mission(options, self._hear, platform, self._ask_planner)
         self._planner = RemotePlanner(process.spinner, node, self._values["planner_timeout_s"])
         self._markers = Markers(node, self._mission, self._link.config.frames.map if self._link else "map")
         self._diagnostics = Diagnostics(node, self._link, self._planner)
@@ -111,7 +110,7 @@ class Executor:
         try:
             result = self._carry_out(errand)
         except SaytreeError as error:
-            result = Result.of_error(error)
+            result = _STOPPED if errand.is_stopped else Result.of_error(error)
         except Exception as error:  # the client must hear of it, and the node must live to take the next goal
             result = Result("failed", str(error) if isinstance(error, Failure) else f"{type(error).__name__}: {error}")
         finally:
@@ -119,7 +118,9 @@ class Executor:
                 self._link.halt()
             with self._lock:
                 self._errand = None
-            errand.drop_words()
+            errand.end()
+        if not goal.request.job:
+            result = replace(result, model_calls=errand.model_calls, plan_s=errand.plan_s)
         self._last = result
         self._log.info(f"{result.status} {result.message}")
         return _ending(result)
@@ -135,22 +136,23 @@ class Executor:
             if mission.options.job is None:
                 raise InputError("this executor was started with no job")
             return self._execute(None, errand)
-        if not request.instruction:
-            return self._execute(self._plan_here(request), errand)
-        reply = self._planner.ask(clean_instruction(request.instruction), mission.domain, mission.facts, errand)
-        if reply is None:
-            return _STOPPED
-        if reply.status == "succeeded":
-            plan = plan_from(reply, mission.domain, mission.facts, recovery=mission.options.recovery)
-            result = self._execute(plan, errand)
-        else:
-            result = Result(reply.status or "failed", reply.message or "the planner failed; see its log")
-        return replace(result, model_calls=reply.model_calls, plan_s=reply.plan_s)
+        return self._execute(self._plan(request), errand)
 
-    def _plan_here(self, request: Any) -> Plan:
+    def _ask_planner(self, words: str, facts: Facts) -> Plan:
+        errand, mission = self._errand, self._mission
+        if errand is None or (reply := self._planner.ask(words, mission.domain, facts, errand)) is None:
+            raise SaytreeError(STOPPED)
+        errand.model_calls += reply.model_calls
+        errand.plan_s += reply.plan_s
+        if reply.status != "succeeded":
+            declined = {"refused": Refusal, "question": Question}.get(reply.status, SaytreeError)
+            raise declined(reply.message or "the planner failed; see its log")
+        return plan_from(reply, mission.domain, facts, recovery=mission.options.recovery)
+
+    def _plan(self, request: Any) -> Plan:
         mission = self._mission
         if not request.tree:
-            return mission.plan(goal=request.goal)
+            return mission.plan(request.instruction or None, goal=request.goal or None)
         goal = mission.domain.formula(request.goal, "the goal") if request.goal else None
         return plan_tree(mission.domain, mission.facts, request.tree.encode(), "the tree", goal)
 
@@ -168,12 +170,14 @@ class Executor:
     def _hear(self, event: Event) -> None:
         if self._errand:
             self._errand.hear(event)
-        if isinstance(event, Planned):
+        if isinstance(event, Planned) and not event.is_job:
+            self._attend()  # what was said during the planning comes before the first step
+        elif isinstance(event, Planned):
             self._obey()
         elif isinstance(event, Stepped) and event.event.kind != "started":
             self._markers.publish()
         elif isinstance(event, AgendaSet):
-            self._attend()  # what was said while the job was being planned comes before its first step
+            self._attend()
         elif isinstance(event, Ticked):
             self._attend()
             if self._introspection:
@@ -200,21 +204,22 @@ class Executor:
     def _say(self, text: str) -> Reply | Future[Reply]:
         with self._lock:
             errand = self._errand
-            job = errand if errand and errand.goal.request.job and self._mission.job else None
+            # An executor that has a job takes words for nothing else.
+            hearer = errand if errand and errand.goal.request.job == bool(self._mission.job) else None
             if order := urgent_order(text):
                 is_obeyed, message = self._orders[order](None)
-                if is_obeyed and job:
-                    job.keep_words(text)  # for the journal and the feedback
+                if is_obeyed and hearer:
+                    hearer.keep_words(text)  # for the journal and the feedback
                 return Reply(text, "succeeded" if is_obeyed else "refused", message)
-            if job and not job.feedback.plan_id:
+            if hearer and not hearer.feedback.plan_id:
                 self._wake()
-                return job.keep_words(text)
-        if job:
-            why = f"The plan is waiting for `saytree ros approve {job.feedback.plan_id}`; speak after that"
+                return hearer.keep_words(text)
+        if hearer:
+            why = f"The plan is waiting for `saytree ros approve {hearer.feedback.plan_id}`; speak after that"
         elif self._mission.job:
             why = "The job is not running; start it with `saytree ros send --start-job`"
         else:
-            why = "This executor has no job to speak to; an instruction goes to `saytree ros send`"
+            why = "Nothing is running; an instruction goes to `saytree ros send`"
         return Reply(text, "refused", f"{why}. These words were not kept.")
 
     def _stop(self, request: Any) -> tuple[bool, str]:
@@ -250,7 +255,7 @@ class Executor:
             self._link.wake()
 
 
-_STOPPED = Result("canceled", "stopped on request")
+_STOPPED = Result("canceled", STOPPED)
 
 
 def _respond(handler: Callable[[Any], tuple[bool, str]], request: Any, response: Any) -> Any:

@@ -1,4 +1,4 @@
-"""The executor's side of the link to the planner. It is used before a run, and never during one."""
+"""The executor's side of the link to the planner. It is used only when a person has spoken."""
 
 import time
 from typing import Any
@@ -29,20 +29,24 @@ class RemotePlanner:
 
     def ask(self, instruction: str, domain: Domain, facts: Facts, errand: Errand) -> Any:
         """The planner's result, or None if the errand was stopped first."""
-        if not wait_for(lambda: self.is_there() or errand.is_stopped, min(DISCOVERY_S, self._timeout_s)):
+
+        def is_called_off() -> bool:
+            return errand.is_stopped or errand.has_ended
+
+        if not wait_for(lambda: self.is_there() or is_called_off(), min(DISCOVERY_S, self._timeout_s)):
             raise SaytreeError(f"{self._name} cannot be reached; a goal formula or a tree needs no planner")
         news: list[str] = []
         request = PlanInstruction.Goal(instruction=instruction, **request_fields(domain, facts))
         goal = RemoteGoal(self._spinner, self._client, request, lambda feedback: news.append(feedback.activity))
         heard_at = time.monotonic()
-        while not errand.is_stopped and not goal.has_ended(self._name):
+        while not is_called_off() and not goal.has_ended(self._name):
             if news:
                 errand.tell(news.pop(0))
                 heard_at = time.monotonic()
             if time.monotonic() - heard_at > self._timeout_s:
                 goal.cancel()
                 raise SaytreeError(f"{self._name} has been silent for {self._timeout_s:g} s")
-        if errand.is_stopped:
+        if is_called_off():
             goal.cancel()
             return None
         return goal.result

@@ -6,6 +6,7 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
+from saytree.events import Joined
 from saytree.jobs.agenda import PAINT, SET_ARM_SPEED, SET_SPEED, Agenda
 from saytree.options import Options
 from saytree.result import Reply, Result, StepRecord
@@ -17,6 +18,8 @@ from saytree_llm_planner.jobs.edits import is_change, parse_edit
 
 AGENDA = TypeAdapter(Agenda)
 OPTIONS = TypeAdapter(Options)
+OF_ONE_SITTING: dict[str, Any] = {"record": None, "groot_port": None, "groot_force": False}
+"""Options that a resumed run does not inherit."""
 
 
 @dataclass
@@ -33,17 +36,20 @@ class History:
     plan: Record | None = None
     task_left: Any = None
     cuts: list[Any] = field(default_factory=list)
-    """For a tree that was not synthesized: where each sitting left it, and whether that leaf was done."""
+    """For a tree that was not synthesized: in order, each place where it was left, with whether that leaf was done, and
+    each tree that was joined to it."""
     agenda: Agenda | None = None
     unanswered: dict[int, Record] = field(default_factory=dict)
     last_exchange: Exchange | None = None
     unfinished_step: Atom | None = None
     timeline: list[Record] = field(default_factory=list)
     _cut_is_new: bool = True
+    _too_late: set[int] = field(default_factory=set)
+    """Words that outlived their plan. A resume hears them again; any other plan leaves them behind."""
 
     @property
     def options(self) -> Options:
-        return OPTIONS.validate_python(self.header["options"])
+        return replace(OPTIONS.validate_python(self.header["options"]), **OF_ONE_SITTING)
 
     @property
     def half_painted(self) -> str | None:
@@ -64,21 +70,32 @@ class History:
         if kind == "step":
             self._take_step(record)
         elif kind == "plan":
-            self.result = replace(self.result, status="unfinished", message="", truth=None)
-            self._cut_is_new = True
-            if not record["continues"]:
-                self.plan, self.task_left, self.cuts = record, record["task"], []
+            self._take_plan(record)
         elif kind == "agenda":
             self.agenda = AGENDA.validate_python(record["agenda"])
             self.unanswered.pop(record["answers"], None)
         elif kind in ("run", "heard"):
             self.unanswered |= {words["id"]: words for words in record.get("heard", [record])}
+            self._too_late.discard(record.get("id"))
         elif kind == "reply":
             self._take_reply(record)
         elif kind == "finished":
             self.result = replace(
                 self.result, status=record["status"], message=record["message"], truth=record["truth"]
             )
+
+    def _take_plan(self, record: Record) -> None:
+        self.result = replace(self.result, status="unfinished", message="", truth=None)
+        self._cut_is_new = True
+        if not (record["continues"] and self.plan):
+            self.plan, self.task_left, self.cuts = record, record["task"], []
+        if joined := record.get("joined"):
+            self.plan = self.plan | {"goal": record["goal"]}
+            self.cuts.append(Joined(joined["xml"].encode("latin-1"), joined["is_first"]))
+        if not record["is_job"]:
+            for number in (record.get("answers"), *self._too_late):
+                self.unanswered.pop(number or 0, None)
+            self._too_late.clear()
 
     def _take_step(self, record: Record) -> None:
         call, kind = Atom(record["behavior"], tuple(record["args"])), record["event"]
@@ -102,7 +119,9 @@ class History:
     def _take_reply(self, record: Record) -> None:
         reply = Reply(**record["reply"] | {"diff": tuple(record["reply"]["diff"])})
         self.replies.append(reply)
-        if reply.status != "canceled":
+        if reply.status == "canceled":
+            self._too_late.add(record["answers"])
+        else:
             self.unanswered.pop(record["answers"], None)
         if is_change(edits := tuple(map(parse_edit, record["edits"]))):
             self.last_exchange = (reply.said, edits)

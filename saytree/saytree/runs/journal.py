@@ -1,10 +1,12 @@
 """The journal: one JSON record a line, only ever appended to, by one process at a time."""
 
+import errno
 import fcntl
 import json
 import os
 import time
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 from typing import Any
@@ -41,11 +43,12 @@ class Journal:
         end = self._file.seek(0, os.SEEK_END)
         try:
             if self._file.write(line) != len(line):
-                self._file.truncate(end)
-                raise SaytreeError("cannot write the journal: the disk is full", str(self.folder))
+                raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
             if self._is_durable:
                 os.fsync(self._file.fileno())
         except OSError as error:
+            with suppress(OSError):
+                self._file.truncate(end)
             raise SaytreeError(f"cannot write the journal: {error.strerror}", str(self.folder)) from error
 
     def close(self) -> None:

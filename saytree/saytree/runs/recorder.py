@@ -2,6 +2,7 @@
 
 import json
 import secrets
+from collections import deque
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import asdict, replace
 from datetime import datetime
@@ -12,9 +13,11 @@ from typing import Any
 from platformdirs import user_state_path
 
 from saytree.events import AgendaSet, Event, Finished, Heard, Paused, Planned, Replied, Stepped, Ticked
+from saytree.ledger import Totals
 from saytree.options import Options
-from saytree.runs.history import AGENDA, OPTIONS
+from saytree.runs.history import AGENDA, OF_ONE_SITTING, OPTIONS
 from saytree.runs.journal import VERSION, Journal
+from saytree_behavior_lib.errors import SaytreeError
 from saytree_behavior_lib.facts import Facts
 from saytree_behavior_lib.formula import Atom
 from saytree_tree_engine.task import Task
@@ -30,18 +33,33 @@ class Recorder:
         self,
         options: Options,
         facts: Callable[[], Facts],
-        totals: Callable[[], Mapping[str, float]],
+        totals: Callable[[], Totals],
         robot_state: Callable[[], Mapping[str, Any]],
+        on_fault: Callable[[str], None],
     ) -> None:
+        """`on_fault` is told why something could not be written. It is kept, and written as soon as it can be."""
         self.journal: Journal | None = None
         self._options = options
         self._facts = facts
         self._totals = totals
         self._robot_state = robot_state
+        self._on_fault = on_fault
+        self._folder = Path(options.run_dir) if options.run_dir else None
+        self._unwritten: deque[tuple[str, Mapping[str, Any]]] = deque()
         self._known: set[Atom] = set()
         self._task_left: Task | None = None
         self._state_saved_s = 0.0
         self._lock = RLock()
+
+    @property
+    def is_named(self) -> bool:
+        """Whether a folder was named for the run."""
+        return self._folder is not None
+
+    def move_to(self, folder: Path) -> None:
+        """End this run. The next begins there."""
+        self.close()
+        self._folder, self._known = folder, set()
 
     def begin(self, site: Mapping[str, Any] | None, heard: Sequence[Heard]) -> None:
         """Start a new run, unless one is open. A dry run is kept only where a folder is named.
@@ -49,14 +67,16 @@ class Recorder:
         What was `heard` beforehand goes in the first record, so that no crash can leave the job without it.
         """
         options = self._options
-        if self.journal or (options.dry_run and options.run_dir is None):
+        if self.journal or (options.dry_run and self._folder is None):
             for words in heard:
                 self.record(words)
             return
         name = f"{datetime.now():%Y%m%d-%H%M%S}-{secrets.token_hex(3)}"
-        folder = Path(options.run_dir or user_state_path("saytree") / "runs" / name)
+        folder = self._folder or user_state_path("saytree") / "runs" / name
         self.journal = Journal(folder, is_new=True, is_durable=not options.dry_run)
-        stored = OPTIONS.dump_python(replace(options.with_absolute_paths(), run_dir=None), mode="json")
+        stored = OPTIONS.dump_python(
+            replace(options.with_absolute_paths(), run_dir=None, **OF_ONE_SITTING), mode="json"
+        )
         self._append("run", {"version": VERSION, "options": stored, "site": site, "heard": [*map(asdict, heard)]})
 
     def go_on(self, journal: Journal, journalled: Iterable[Atom]) -> None:
@@ -73,6 +93,7 @@ class Recorder:
             case Ticked() if abs(event.robot_s - self._state_saved_s) > STATE_EVERY_S:
                 self._save_state(event.robot_s)
             case Planned():
+                self._task_left = None
                 self._append("plan", _plan_fields(event) | self._news())
             case AgendaSet():
                 tree = {"xml": event.plan.xml.decode()} if event.plan else {}
@@ -91,13 +112,24 @@ class Recorder:
     def close(self) -> None:
         with self._lock:
             if self.journal:
+                self._write(self.journal)
                 self.journal.close()
+            self._unwritten.clear()
             self.journal = None
 
     def _append(self, kind: str, fields: Mapping[str, Any]) -> None:
         with self._lock:  # the supervisor's words arrive on another thread
             if self.journal:
-                self.journal.append(kind, {**self._totals(), **fields})
+                self._unwritten.append((kind, {**self._totals()._asdict(), **fields}))
+                self._write(self.journal)
+
+    def _write(self, journal: Journal) -> None:
+        try:
+            while self._unwritten:
+                journal.append(*self._unwritten[0])
+                self._unwritten.popleft()
+        except SaytreeError as error:
+            self._on_fault(str(error))
 
     def _step_fields(self, stepped: Stepped) -> dict[str, Any]:
         event, step = stepped.event, stepped.event.step
@@ -127,8 +159,11 @@ class Recorder:
         self._state_saved_s = robot_s
         if self.journal and not self._options.dry_run:
             partial = self.journal.folder / f"{STATE_FILE}.partial"
-            partial.write_text(json.dumps({"version": VERSION, **self._robot_state()}), "utf-8")
-            partial.replace(self.journal.folder / STATE_FILE)
+            try:
+                partial.write_text(json.dumps({"version": VERSION, **self._robot_state()}), "utf-8")
+                partial.replace(self.journal.folder / STATE_FILE)
+            except OSError as error:
+                self._on_fault(f"{self.journal.folder}: cannot write {STATE_FILE}: {error.strerror}")
 
 
 def _plan_fields(event: Planned) -> dict[str, Any]:
@@ -139,6 +174,9 @@ def _plan_fields(event: Planned) -> dict[str, Any]:
         "approved_by": event.approved_by,
         "is_job": event.is_job,
         "continues": event.continues,
+        "instruction": event.instruction,
+        "answers": event.answers,
+        "joined": event.joined and {"xml": event.joined.xml.decode("latin-1"), "is_first": event.joined.is_first},
         # Latin-1 maps bytes to text one for one, whatever encoding the tree itself declares.
         "xml": plan.xml.decode("latin-1"),
         "goal": None if plan.goal is None else str(plan.goal),

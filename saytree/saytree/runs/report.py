@@ -41,6 +41,7 @@ def _lines(record: Record) -> list[str]:
             return [f"run begun on {record['time'][:10]}, with the robot {record['options']['robot']}"]
         case "plan":
             cause = f", since {record['cause']}" if record["cause"] else ""
+            cause = f" for {record['instruction']!r}" if record.get("instruction") else cause
             return [f"plan{cause} (approved by {record['approved_by']})", *record["read_back"]]
         case "step" if record["event"] != "started":
             reason = f": {record['reason']}" if "reason" in record else ""

@@ -4,6 +4,7 @@ import json
 from dataclasses import replace
 from typing import Any
 
+from saytree.events import Joined
 from saytree.runs.history import History
 from saytree.runs.recorder import STATE_FILE
 from saytree_behavior_lib.documents import read_bytes
@@ -16,6 +17,7 @@ from saytree_tree_engine.loader import load_tree
 from saytree_tree_engine.plan import Plan, plan_task
 from saytree_tree_engine.task import Perform
 from saytree_tree_engine.task_json import task_from_json
+from saytree_tree_engine.tree import Builtin, Kind, Node
 from saytree_tree_engine.verifier import verify
 
 
@@ -51,6 +53,10 @@ def saved_state(history: History) -> dict[str, Any]:
         raise InputError(f"is damaged: {error}", str(path)) from error
 
 
+def joined_root(rest: Node, new: Node, *, is_first: bool) -> Node:
+    return Builtin(Kind.SEQUENCE, "", "", (new, rest) if is_first else (rest, new))
+
+
 def plan_left(history: History, domain: Domain, facts: Facts, *, recovery: bool) -> Plan:
     """A synthesized tree is planned anew from its open goals. Any other goes on from the leaf at which it stopped."""
     if history.plan is None:
@@ -61,7 +67,10 @@ def plan_left(history: History, domain: Domain, facts: Facts, *, recovery: bool)
         return plan_task(domain, facts, replace(task, stages=settings + task.stages), recovery=recovery)
     xml = history.plan["xml"].encode("latin-1")
     root = load_tree(xml, domain, "the run's tree")
-    for position, is_done in history.cuts:
-        root = continuation(root, position, is_done=is_done)
+    for cut in history.cuts:
+        if isinstance(cut, Joined):
+            root = joined_root(root, load_tree(cut.xml, domain, "the run's added tree"), is_first=cut.is_first)
+        else:
+            root = continuation(root, cut[0], is_done=cut[1])
     goal = history.plan["goal"] and domain.formula(history.plan["goal"])
     return Plan(xml, root, verify(root, facts, goal), goal, frozenset(facts))
