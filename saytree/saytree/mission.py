@@ -32,6 +32,7 @@ from saytree_behavior_lib.errors import InputError, Question, Refusal
 from saytree_behavior_lib.facts import Facts
 from saytree_behavior_lib.scene import Scene
 from saytree_llm_planner.instruction import clean_instruction
+from saytree_llm_planner.jobs.edits import Edit
 from saytree_llm_planner.model import ModelError
 from saytree_tree_engine.plan import Plan, plan_task, plan_tree
 from saytree_tree_engine.task import Achieve, Task
@@ -212,14 +213,19 @@ class Mission:
         spent = self._ledger.totals().less(before)
         return replace(result, plan_s=spent.plan_s, model_calls=spent.model_calls)
 
-    def say(self, text: str, *, after: str | None = None, keep: bool = True) -> Future[Reply]:
+    def say(
+        self, text: str, *, after: str | None = None, keep: bool = True, edits: tuple[Edit, ...] = ()
+    ) -> Future[Reply]:
         """Speak to the job, or else to the plan, from any thread: now, or once the formula `after` holds.
 
         What is said while nothing runs is kept for the next run. Without `keep` it is refused.
+        For a job, `edits` are what the words mean, so that the model is not asked.
         """
+        if edits and not self._job:
+            raise InputError("only a job takes edits; give one with --job")
         with self._speaking:
             if keep or self._busy.locked():
-                return (self._job or self._hearing).say(text, after)
+                return self._job.say(text, after, edits) if self._job else self._hearing.say(text, after)
         refusal: Future[Reply] = Future()
         refusal.set_result(Reply(text, "refused", "Nothing is running."))
         return refusal
