@@ -70,6 +70,10 @@ class Words:
     def order(self) -> str | None:
         return urgent_order(self.text)
 
+    @property
+    def needs_model(self) -> bool:
+        return not self.order
+
 
 _Said = TypeVar("_Said", bound=Words)
 
@@ -86,7 +90,7 @@ class Inbox(Generic[_Said]):
 
     @property
     def needs_model(self) -> bool:
-        return any(not words.order for words in (*self._queue, *self._scripted))
+        return any(words.needs_model for words in (*self._queue, *self._scripted))
 
     def hear(self, words: _Said) -> Future[Reply]:
         if words.after is not None:
@@ -142,7 +146,8 @@ class Inbox(Generic[_Said]):
             self._controls.paused = words.order == "pause"
 
     def _read(self, words: _Said, work: Callable[[], None]) -> None:
-        self._load_model()
+        if words.needs_model:
+            self._load_model()
         started = time.perf_counter()
         try:
             work()
