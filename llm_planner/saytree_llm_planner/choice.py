@@ -49,9 +49,9 @@ class ModelChoice:
     def is_loopback(self) -> bool:
         return _is_loopback(self.base_url)
 
-    def key(self) -> str:
+    def key(self, variable: str = "SAYTREE_API_KEY") -> str:
         """OpenAI's key goes to OpenAI alone."""
-        key = os.environ.get("SAYTREE_API_KEY")
+        key = os.environ.get(variable)
         if self.base_url.rstrip("/") != OPENAI_URL:
             return key or "no-key-given"
         if key := key or os.environ.get("OPENAI_API_KEY"):

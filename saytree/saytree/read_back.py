@@ -3,13 +3,9 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from saytree.clocks import StoppedClock
-from saytree.controls import Controls
-from saytree.execution import Execution
-from saytree_behavior_lib.behavior import Context
+from saytree.execution import rehearse
 from saytree_behavior_lib.contract import Step
 from saytree_behavior_lib.domain import Domain
-from saytree_behavior_lib.facts import Facts
 from saytree_behavior_lib.formula import ANY, And, Atom, Formula, Not
 from saytree_behavior_lib.names import spoken
 from saytree_llm_planner.commands import commands_of
@@ -36,7 +32,7 @@ class Reader:
             lines += [f"Never so that {self._formula(literal.formula)}." for literal in plan.task.never]
         elif plan.goal is not None:
             lines.append(f"Goal: {self._formula(plan.goal)}.")
-        expected = [step for step in self._rehearse(plan) if _is_told(step)]
+        expected = [step for step in rehearse(self._domain, plan).succeeded if _is_told(step)]
         lines += [f"{number}. {self._step(step)}" for number, step in enumerate(expected, 1)] or ["Nothing to do."]
         in_tree = dict.fromkeys(node.step for node in walk(plan.root) if isinstance(node, Call))
         usual = set(expected)
@@ -45,12 +41,6 @@ class Reader:
         if plan.verdict.status != "proven":
             lines.append(f"This tree is {plan.verdict.status}: {plan.verdict.reason}.")
         return tuple(lines)
-
-    def _rehearse(self, plan: Plan) -> list[Step]:
-        context = Context(self._domain.world, Facts(plan.premises), StoppedClock())
-        execution = Execution(self._domain, context, lambda event: None, Controls())
-        execution.run(plan)
-        return execution.progress.succeeded
 
     def _stages(self, stages: Sequence[Stage]) -> str:
         return "; then ".join(self._each_stage(stages)) or "nothing"

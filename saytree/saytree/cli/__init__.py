@@ -47,9 +47,11 @@ def _parser() -> argparse.ArgumentParser:
         each.add_argument("--goal", metavar="FORMULA", help='what must hold at the end, such as "at(soup_can, tray)"')
     run.add_argument("--tree", metavar="FILE.xml", help="run this tree")
     for each in (run, resume := command("resume", "carry on a run that was cut off, stopped or held back")):
-        each.add_argument("--say", action="append", default=[], metavar="TEXT", help="amend the job at the start")
         each.add_argument(
-            "--say-after", action="append", default=[], nargs=2, metavar=("FACT", "TEXT"), help="amend it on the way"
+            "--say", action="append", default=[], metavar="TEXT", help="speak to the plan or job at the start"
+        )
+        each.add_argument(
+            "--say-after", action="append", default=[], nargs=2, metavar=("FACT", "TEXT"), help="speak once FACT holds"
         )
     for each in (resume, command("log", "report on a run, finished or not")):
         each.add_argument("folder", metavar="RUN_DIR")
