@@ -1,9 +1,10 @@
 """Running one approved plan: tick, sense the goal again, replan if need be, and always leave the robot at rest."""
 
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from contextlib import nullcontext
 from dataclasses import replace
+from itertools import count
 
 from py_trees.behaviour import Behaviour
 from py_trees.common import Status as NodeStatus
@@ -14,13 +15,14 @@ from saytree.events import Listener, Paused, Stepped, Ticked
 from saytree.hangs import HangGuard
 from saytree.progress import Progress
 from saytree.result import STOPPED, Result, Status
-from saytree_behavior_lib.behavior import Behavior, Context, StepEvent
+from saytree_behavior_lib.behavior import Context, StepEvent
 from saytree_behavior_lib.contract import Step
 from saytree_behavior_lib.domain import Domain
 from saytree_behavior_lib.facts import Facts
 from saytree_behavior_lib.formula import Formula, all_of, literals
 from saytree_tree_engine.compiler import compile_tree
 from saytree_tree_engine.continuation import position_of
+from saytree_tree_engine.nodes.base import TreeNode
 from saytree_tree_engine.plan import Plan, plan_task
 from saytree_tree_engine.search import NoPlan
 from saytree_tree_engine.synthesis import Checkpoint
@@ -30,6 +32,8 @@ from saytree_tree_engine.tree import Builtin, Call, Holds, Kind, Node
 MAX_REPLANS = 3
 STOPPING_TIME_S = 10.0
 STILL_POLL_S = 0.02
+UNPROVEN_TICKS_REHEARSED = 500
+"""An unproven tree may never end."""
 
 
 def _always() -> bool:
@@ -95,6 +99,8 @@ class Execution:
                 return "canceled", STOPPED
             if not (self.progress.hopeless or go_on()):
                 return "unfinished", ""
+            if root.tree.error:
+                return "failed", str(root.tree.error)
             tip = root.tip()
             cause = self.progress.trouble or (
                 f"{goal} could not be confirmed"
@@ -120,7 +126,7 @@ class Execution:
         shown: bool = True,
         go_on: Callable[[], bool] = _always,
         must_wait: Callable[[], bool] = _never,
-    ) -> Behaviour:
+    ) -> TreeNode:
         """Or until a stop, or until `go_on`, which is asked before each tick, says no. The robot ends at rest.
 
         While `must_wait` says so the robot stands still, as in a pause, and `go_on` is still asked.
@@ -139,8 +145,7 @@ class Execution:
                         return root
             root.stop(NodeStatus.INVALID)
         except BaseException:
-            # In mid-tick a composite's own status may not yet show that a child is running.
-            _halt(root.iterate())
+            root.stop(NodeStatus.INVALID)
             raise
         finally:
             self._come_to_rest()
@@ -170,7 +175,7 @@ class Execution:
         checks += [Call(sensor, "") for sensor in must_find]
         return Builtin(Kind.SEQUENCE, "Sense the goal again", "", (*checks, Holds(goal, "")))
 
-    def _pause(self, root: Behaviour, go_on: Callable[[], bool]) -> None:
+    def _pause(self, root: TreeNode, go_on: Callable[[], bool]) -> None:
         def is_paused() -> bool:
             go_on()
             return self._controls.paused
@@ -180,9 +185,9 @@ class Execution:
         self._stand_still(root, is_paused)
         self._listener(Paused(self._elapsed(), False))
 
-    def _stand_still(self, root: Behaviour, goes_on: Callable[[], bool]) -> None:
+    def _stand_still(self, root: TreeNode, goes_on: Callable[[], bool]) -> None:
         """Halt only the running leaves. Their parents keep their places, and start them afresh afterwards."""
-        _halt(node for node in root.iterate() if isinstance(node, Behavior) and node.status is NodeStatus.RUNNING)
+        root.tree.suspend()
         self._come_to_rest()
         self.is_standing_still = True
         try:
@@ -192,6 +197,7 @@ class Execution:
                 time.sleep(max(0.0, due - time.monotonic()))
         finally:
             self.is_standing_still = False
+            root.tree.resume()
 
     def _come_to_rest(self) -> None:
         deadline = self._context.clock.now() + STOPPING_TIME_S
@@ -213,20 +219,9 @@ def rehearse(domain: Domain, plan: Plan) -> Progress:
     """What a plan does if nothing fails, by the contracts alone."""
     context = Context(domain.world, Facts(plan.premises), StoppedClock())
     execution = Execution(domain, context, lambda event: None, Controls())
-    execution.run(plan)
+    ticks = count()
+    execution.pursue(plan, go_on=lambda: plan.verdict.status == "proven" or next(ticks) < UNPROVEN_TICKS_REHEARSED)
     return execution.progress
-
-
-def _halt(nodes: Iterable[Behaviour]) -> None:
-    """Each of them, even if halting another raises."""
-    errors = []
-    for node in nodes:
-        try:
-            node.stop(NodeStatus.INVALID)
-        except Exception as error:
-            errors.append(error)
-    if errors:
-        raise errors[0]
 
 
 def _task_left(plan: Plan, event: StepEvent) -> Task | None:

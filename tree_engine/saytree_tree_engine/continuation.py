@@ -1,34 +1,73 @@
 """The rest of a tree that was cut off in mid-run, as a tree of its own that can be verified afresh."""
 
 from dataclasses import replace
+from typing import Any
 
 from py_trees.behaviour import Behaviour
-from py_trees.decorators import Repeat, Retry
 
-from saytree_tree_engine.tree import Builtin, Kind, Node
+from saytree_tree_engine.nodes.base import TreeNode
+from saytree_tree_engine.nodes.calls import CallNode
+from saytree_tree_engine.nodes.loops import Rounds
+from saytree_tree_engine.snapshot import Snapshot, snapshot_of
+from saytree_tree_engine.status import RUNNING
+from saytree_tree_engine.tree import COUNT_PORTS, Builtin, Kind, Node
 
-Position = tuple[tuple[int, int], ...]
-"""From the root down to a leaf: the index of each child taken, and the rounds that a loop there has completed."""
+Route = tuple[tuple[int, int], ...]
+"""From the root down to a leaf, past any SubTree: the index of each child, and the rounds completed by a loop there."""
+Position = Route | dict[str, Any]
+"""A route in a tree of plain nodes. In any other, the leaf's uid and a snapshot. Either is fit for JSON."""
 
 
-def position_of(leaf: Behaviour) -> Position:
-    path = []
-    while (parent := leaf.parent) is not None:
-        rounds = parent.failures if isinstance(parent, Retry) else parent.success if isinstance(parent, Repeat) else 0
-        path.append((parent.children.index(leaf), rounds))
-        leaf = parent
-    return tuple(reversed(path))
+def position_of(behavior: Behaviour) -> Position:
+    """Where a behavior of a compiled tree stands, at the moment of one of its events."""
+    leaf = behavior.parent
+    assert isinstance(leaf, CallNode)
+    if not leaf.tree.is_plain:
+        return {"leaf": leaf.uid, **_snapshot_at(leaf)._asdict()}
+    route = []
+    child: TreeNode = leaf
+    for parent in leaf.ancestors():
+        if parent.tag != Kind.SUBTREE:
+            route.append((parent.children.index(child), parent.rounds if isinstance(parent, Rounds) else 0))
+        child = parent
+    return tuple(reversed(route))
 
 
 def continuation(node: Node, position: Position, *, is_done: bool) -> Node:
     """What is left once the leaf at `position` has started or, with `is_done`, succeeded."""
+    if isinstance(position, dict):
+        return replace(node, resumes=_resumed(position, is_done))
+    if isinstance(node, Builtin) and node.kind is Kind.SUBTREE:
+        return continuation(node.children[0], position, is_done=is_done)
     if not (position and isinstance(node, Builtin)):
         return Builtin(Kind.ALWAYS_SUCCESS, "", node.where) if is_done else node
     index, rounds = position[0]
     rest = continuation(node.children[index], position[1:], is_done=is_done)
-    if node.kind in (Kind.RETRY, Kind.REPEAT):
-        later = (replace(node, count=node.count - rounds - 1),) if node.count - rounds > 1 else ()
+    if node.kind in COUNT_PORTS:
+        left = (node.count or 0) - rounds - 1
+        later = (replace(node, ports={COUNT_PORTS[node.kind]: str(left)}),) if left > 0 else ()
         return Builtin(Kind.FALLBACK if node.kind is Kind.RETRY else Kind.SEQUENCE, "", node.where, (rest, *later))
     if node.kind is Kind.IF_THEN_ELSE and index:
         return rest
     return replace(node, children=(rest, *node.children[index + 1 :]))
+
+
+def _snapshot_at(leaf: CallNode) -> Snapshot:
+    """In mid-tick, the way to the leaf counts as RUNNING, so that its preconditions are not judged a second time."""
+    tree = leaf.tree
+    snapshot = tree.halted_at or snapshot_of(tree, tree.nodes)
+    on_the_way = {node.uid: node for node in (leaf, *leaf.ancestors())} if tree.halted_at is None else {}
+    nodes = [row for row in snapshot.nodes if row[0] not in on_the_way]
+    nodes += [(uid, RUNNING, *(getattr(node, name) for name in node.remembers)) for uid, node in on_the_way.items()]
+    calls = {row[0] for row in nodes if isinstance(tree.nodes[row[0] - 1], CallNode)}
+    nodes = [(*row[:3], False, row[4]) if row[0] in calls else row for row in nodes]
+    return snapshot._replace(nodes=tuple(sorted(nodes)))
+
+
+def _resumed(position: dict[str, Any], is_done: bool) -> Snapshot:
+    nodes = [(*row[:4], True) if is_done and row[0] == position["leaf"] else row for row in position["nodes"]]
+    return Snapshot(_tuples(nodes), _tuples(position["entries"]))
+
+
+def _tuples(value: Any) -> Any:
+    return tuple(map(_tuples, value)) if isinstance(value, list | tuple) else value

@@ -1,159 +1,209 @@
-"""BehaviorTree.CPP v4 XML to a checked tree. Every error gives its line."""
+"""BehaviorTree.CPP XML to a checked tree. Every error gives its file and line."""
 
-import re
-from collections.abc import Mapping, Sequence
+import inspect
+from collections.abc import Mapping
+from functools import lru_cache
+from pathlib import Path
 
-from lxml import etree
-
+from saytree_behavior_lib.behavior import Behavior
 from saytree_behavior_lib.domain import Domain
 from saytree_behavior_lib.errors import InputError, Refusal, unknown
-from saytree_behavior_lib.names import fold
-from saytree_tree_engine.tree import COUNT_PORTS, FOR_EVER, Builtin, Call, Holds, Kind, Node
+from saytree_tree_engine.attributes import (
+    Attributes,
+    check_children,
+    checked_ports,
+    folded,
+    known_ports,
+    missing_port,
+    sort_out,
+)
+from saytree_tree_engine.document import Document
+from saytree_tree_engine.document import Element as Element
+from saytree_tree_engine.format3 import OLD_TAGS
+from saytree_tree_engine.nodes.base import MANY, TreeNode
+from saytree_tree_engine.nodes.catalog import BUILTINS, NAV2
+from saytree_tree_engine.nodes.leaves import Stub, StubControl
+from saytree_tree_engine.ports import TRUTH, key_in
+from saytree_tree_engine.tree import Builtin, Call, Coded, Holds, Kind, Node, OpenCall
 
 MAX_NODES = 100_000
 MAX_DEPTH = 200
-MAX_COUNT = 10_000
 
-Element = etree._Element
-
-_KINDS = {fold(kind): kind for kind in Kind}
-_CHILDREN = {
-    Kind.SEQUENCE: (1, MAX_NODES, "at least one child"),
-    Kind.FALLBACK: (1, MAX_NODES, "at least one child"),
-    Kind.IF_THEN_ELSE: (2, 3, "two or three children"),
-    Kind.ALWAYS_SUCCESS: (0, 0, "no children"),
-    Kind.ALWAYS_FAILURE: (0, 0, "no children"),
-    Kind.HOLDS: (0, 0, "no children"),
-}
-_ONE_CHILD = (1, 1, "exactly one child")
-_TAGS_NAMED_BY_ID = {"action", "condition", "control", "decorator"}
-_SCRIPT_ATTRIBUTES = {"_skipif", "_successif", "_failureif", "_while", "_onsuccess", "_onfailure", "_onhalted", "_post"}
+_TAGS = {folded(tag): tag for tag in BUILTINS} | {folded(old): new for old, new in OLD_TAGS.items()}
+_KINDS = {kind.value: kind for kind in Kind}
+_NAMED_BY_ID = {"action": (0, 0), "condition": (0, 0), "control": (1, MANY), "decorator": (1, 1)}
 
 
-def load_tree(xml: bytes, domain: Domain, source: str) -> Node:
+def load_tree(xml: bytes, domain: Domain, source: str | Path) -> Node:
     """Malformed XML is an InputError. A node or an entity that the robot does not have is a Refusal."""
-    parser = etree.XMLParser(resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True)
-    try:
-        root = etree.fromstring(xml.lstrip() if xml.lstrip().startswith(b"<?xml") else xml, parser)
-    except etree.XMLSyntaxError as error:
-        raise InputError(f"not valid XML: {error.msg}", f"{source}:{error.lineno or 1}") from error
-    return _Loader(domain, source).document(root)
+    return Loader(Document(xml, source), domain).main_tree()
 
 
-class _Loader:
-    def __init__(self, domain: Domain, source: str) -> None:
+class Loader:
+    def __init__(
+        self,
+        document: Document,
+        domain: Domain | None = None,
+        registered: Mapping[str, type[TreeNode]] | None = None,
+        *,
+        stub_unknown: bool = False,
+    ) -> None:
+        self._document = document
         self._domain = domain
-        self._source = source
-        self._trees: dict[str, Element] = {}
+        self._registered = registered or {}
+        self._stub_unknown = stub_unknown
         self._entered: list[str] = []
+        self._source = ""
         self._nodes = 0
+        # While nothing can write to a blackboard, a SubTree's values are put straight into the ports that read them.
+        self._substitutes = domain is not None
+        self._has_substituted = self._may_write = False
 
-    def document(self, root: Element) -> Node:
-        where = self._where(root)
-        if root.getroottree().docinfo.doctype:
-            raise InputError("a DOCTYPE, and so any entity, is not allowed in a behavior tree", where)
-        if _tag(root) != "root":
-            raise InputError(f"the outermost element must be <root>, not <{root.tag!s}>", where)
-        if (version := root.get("BTCPP_format", "4")) != "4":
-            raise InputError(f"BTCPP_format is {version!r}; only format 4 is read", where)
-        for element in root:
-            name = element.get("ID", "")
-            if _tag(element) == "behaviortree" and name not in self._trees:
-                self._trees[name] = element
-            elif _tag(element) == "behaviortree":
-                raise InputError(f"a second tree with the ID {name!r}", self._where(element))
-            elif _tag(element) != "treenodesmodel":
-                raise InputError(f"expected <BehaviorTree>, found <{element.tag!s}>", self._where(element))
-        main = root.get("main_tree_to_execute")
-        if main is None and len(self._trees) != 1:
-            raise InputError(f"{len(self._trees)} trees: give one, or name one in main_tree_to_execute", where)
-        return self._tree(next(iter(self._trees)) if main is None else main, {}, 0, where)
+    def main_tree(self, name: str | None = None) -> Node:
+        where = self._document.root.where
+        names = self._document.entry_points() if name is None else [name]
+        if len(names) != 1:
+            found = f"{len(names)} trees could be the main one ({', '.join(names)})" if names else "there is no tree"
+            raise InputError(f"{found}: give one, or name one in main_tree_to_execute", where)
+        if names[0] not in self._document.trees:
+            raise InputError(unknown("tree", names[0], self._document.trees), where)
+        root = self._tree(names[0], {}, 0, where)
+        if self._has_substituted and self._may_write:
+            self._substitutes, self._has_substituted, self._nodes = False, False, 0
+            root = self._tree(names[0], {}, 0, where)
+        return root
 
     def _tree(self, name: str, values: Mapping[str, str], depth: int, where: str) -> Node:
-        if name not in self._trees:
-            raise InputError(unknown("tree", name, self._trees), where)
+        tree = self._document.trees.get(name)
+        if self._stub_unknown and (tree is None or not len(tree.element)):
+            return Coded(name, Stub, where, tree_id=name)
+        if tree is None:
+            raise InputError(unknown("tree", name, self._document.trees), where)
         if name in self._entered:
             raise InputError(f"SubTrees form a cycle: {' -> '.join([*self._entered, name])}", where)
-        tree = self._trees[name]
-        if len(tree) != 1:
-            raise InputError("<BehaviorTree> needs exactly one child; wrap several in a Sequence", self._where(tree))
+        if len(tree.element) != 1:
+            raise InputError("<BehaviorTree> needs exactly one child; wrap several in a Sequence", tree.where)
+        outer, self._source = self._source, tree.source
         self._entered.append(name)
-        node = self._node(tree[0], values, depth + 1)
+        node = self._node(tree.element[0], values, depth + 1)
         self._entered.pop()
+        self._source = outer
         return node
 
     def _node(self, element: Element, values: Mapping[str, str], depth: int) -> Node:
-        where = self._where(element)
+        where = f"{self._source}:{element.sourceline}"
         self._nodes += 1
         if self._nodes > MAX_NODES or depth > MAX_DEPTH:
-            raise InputError(f"past the limit of {MAX_NODES:,} nodes or {MAX_DEPTH} levels", where)
-        ports = _attributes(element, where)
-        label, identifier = ports.pop("name", ""), ports.pop("id", "")
-        word = identifier if _tag(element) in _TAGS_NAMED_BY_ID else str(element.tag)
-        kind, behavior = _KINDS.get(fold(word)), self._domain.find_behavior(word)
-        if kind is None and behavior is None and fold(word) != "subtree":
-            raise Refusal(unknown("behavior or node", word, [*self._domain.library.contracts, *Kind, "SubTree"]), where)
-        fewest, most, wanted = _CHILDREN.get(kind, _ONE_CHILD) if kind else _CHILDREN[Kind.HOLDS]
-        if not fewest <= len(element) <= most:
-            raise InputError(f"{word} takes {wanted}, and has {len(element)}", where)
-        ports = {port: _substitute(value, values, where) for port, value in ports.items()}
-        if kind is Kind.HOLDS:
-            return Holds(self._domain.formula(_take(ports, ["fact"], word, where)[0], where), where)
-        if kind is not None:
-            count = _count(ports, kind, where)
-            return Builtin(kind, label, where, tuple(self._node(child, values, depth + 1) for child in element), count)
-        if behavior is not None:
-            return self._call(behavior, ports, where)
-        inherited = values if element.get("_autoremap", "").lower() in ("true", "1") else {}
-        return self._tree(identifier, {**inherited, **ports}, depth, where)
+            raise InputError(f"past the limit of {MAX_NODES:,} nodes or {MAX_DEPTH} levels, SubTrees included", where)
+        attributes, word, count = sort_out(element.items(), where), str(element.tag), len(element)
+        form = folded(word)
+        if form in _NAMED_BY_ID or _TAGS.get(form) == "SubTree":
+            attributes = _with_identifier(attributes, word, where)
+            word = attributes.identifier if form in _NAMED_BY_ID else word
+        tag = _TAGS.get(folded(word), word)
+        node: Node
+        if word in self._registered:
+            node = self._coded(word, self._registered[word], attributes.ports, count, where)
+        elif self._domain and not count and tag not in _KINDS and (behavior := self._domain.find_behavior(word)):
+            node = self._call(self._domain, behavior, self._filled(attributes.ports, values), where)
+        elif tag == "SubTree" or (tag not in BUILTINS and not count and word in self._document.trees):
+            check_children((0, 0), count, tag, where)
+            node = self._subtree(attributes.identifier or word, attributes.ports, values, depth, where)
+        elif tag in BUILTINS and (tag != "Holds" or self._domain):
+            node = self._builtin(tag, self._filled(attributes.ports, values), count, where)
+        else:
+            node = self._unknown(word, form, attributes.ports, count, where)
+        if count:
+            assert isinstance(node, Builtin | Coded)
+            node.children = tuple([self._node(child, values, depth + 1) for child in element])
+        node.name, node.scripts, node.tree_id = attributes.name, attributes.scripts, self._entered[-1] or "Main"
+        if node.scripts or type(node) is Coded:
+            self._may_write = True
+        return node
 
-    def _call(self, behavior: str, ports: Mapping[str, str], where: str) -> Call:
-        words = _take(ports, list(self._domain.library.contracts[behavior].ports), behavior, where)
-        return Call(self._domain.checked_step(behavior, words, where), where)
+    def _builtin(self, tag: str, given: Mapping[str, str], count: int, where: str) -> Node:
+        code = BUILTINS[tag]
+        if self._stub_unknown and (code in NAV2 or tag in self._document.models):
+            # Another project may have its own version of the node, with other ports.
+            given = {port: text for port, text in given.items() if port in code.port_types}
+            if any(kind.is_required and port not in given for port, kind in code.port_types.items()):
+                return Coded(tag, StubControl if count else Stub, where, ports=given)
+        if tag not in _KINDS:
+            return self._coded(tag, code, given, count, where)
+        check_children(code.arity, count, tag, where)
+        ports = checked_ports(code, given, count, tag, where) if given or code.port_types else {}
+        if tag != "Holds":
+            return Builtin(_KINDS[tag], "", where, ports={port: text.strip() for port, text in ports.items()})
+        if key_in(ports["fact"], "fact"):
+            raise InputError(f"Holds takes a formula, and {ports['fact']} has no value that is fixed", where)
+        assert self._domain is not None
+        return Holds(self._domain.formula(ports["fact"], where), where, ports=ports)
 
-    def _where(self, element: Element) -> str:
-        return f"{self._source}:{element.sourceline}"
+    def _coded(self, tag: str, code: type[TreeNode], given: Mapping[str, str], count: int, where: str) -> Coded:
+        check_children(code.arity, count, tag, where)
+        ports = checked_ports(code, given, count, tag, where) if given or code.port_types else {}
+        return Coded(tag, code, where, ports=ports)
+
+    def _call(self, domain: Domain, behavior: str, given: Mapping[str, str], where: str) -> Call | OpenCall:
+        contract = domain.library.contracts[behavior]
+        given = known_ports(given, contract.ports, behavior, where)
+        ports = {port: given.get(port, "").strip() for port in contract.ports}
+        for port, text in ports.items():
+            if not text:
+                raise missing_port(behavior, port, where)
+        is_instant = _is_instant(domain.library.code.get(behavior), contract.type)
+        if any(key_in(text, port) for port, text in ports.items()):
+            return OpenCall(behavior, domain, where, is_instant=is_instant, ports=ports)
+        step = domain.checked_step(behavior, list(ports.values()), where)
+        return Call(step, where, is_instant=is_instant, ports=ports)
+
+    def _subtree(self, name: str, ports: dict[str, str], values: Mapping[str, str], depth: int, where: str) -> Node:
+        try:
+            autoremaps = TRUTH.convert(ports.get("_autoremap", "false"))
+        except ValueError as error:
+            raise InputError(f"_autoremap: {error}", where) from error
+        model = self._document.models.get(name)
+        for port in () if model is None or autoremaps else model.iterfind("*[@name]"):
+            if default := port.get("default"):
+                ports.setdefault(port.attrib["name"], default)
+        filled = self._filled(ports, values)
+        inner = {**(values if autoremaps else {}), **filled}
+        inner = {port: text for port, text in inner.items() if key_in(text, port) is None}
+        return Builtin(Kind.SUBTREE, "", where, (self._tree(name, inner, depth, where),), ports=ports)
+
+    def _unknown(self, word: str, form: str, ports: Mapping[str, str], count: int, where: str) -> Node:
+        behaviors = self._domain.library.contracts if self._domain else {}
+        if self._domain and (behavior := self._domain.find_behavior(word)):
+            check_children((0, 0), count, behavior, where)
+        if not self._stub_unknown:
+            known = [*behaviors, *self._registered, *BUILTINS]
+            raise (Refusal if self._domain else InputError)(unknown("behavior or node", word, known), where)
+        check_children(_NAMED_BY_ID.get(form, (0, MANY)), count, word, where)
+        return Coded(word, StubControl if count else Stub, where, ports=ports)
+
+    def _filled(self, ports: dict[str, str], values: Mapping[str, str]) -> dict[str, str]:
+        if not (self._substitutes and values):
+            return ports
+        values = {folded(key): text for key, text in values.items()} | dict(values)
+        filled = dict(ports)
+        for port, text in ports.items():
+            if (key := key_in(text, port)) and (value := values.get(key, values.get(folded(key)))) is not None:
+                filled[port], self._has_substituted = value, True
+        return filled
 
 
-def _tag(element: Element) -> str:
-    return str(element.tag).lower()
+@lru_cache(maxsize=1024)
+def _is_instant(code: type[Behavior] | None, kind: str) -> bool:
+    """Perception that has only a contract is taken to answer at once, as it does in a dry run."""
+    if code is None:
+        return kind == "perception"
+    returns = inspect.signature(code.run).return_annotation
+    return not inspect.isgeneratorfunction(code.run) and returns in (None, "None", inspect.Signature.empty)
 
 
-def _attributes(element: Element, where: str) -> dict[str, str]:
-    """The attributes that mean something, by their folded names. Groot2's own start with an underscore."""
-    attributes = {}
-    for key, value in element.items():
-        if key.lower() in _SCRIPT_ATTRIBUTES:
-            raise Refusal(f"{key} holds a script, and scripts can be neither verified nor run", where)
-        if fold(key) in attributes:
-            raise InputError(f"{key} is given twice", where)
-        if not key.startswith("_"):
-            attributes[fold(key)] = value.strip()
-    return attributes
-
-
-def _substitute(value: str, values: Mapping[str, str], where: str) -> str:
-    if not (key := re.fullmatch(r"\{(.*)\}", value)):
-        return value
-    if fold(key[1]) not in values:
-        raise InputError(f"{value} has no value: write the name itself, or pass it in from a SubTree's port", where)
-    return values[fold(key[1])]
-
-
-def _take(given: Mapping[str, str], ports: Sequence[str], node: str, where: str) -> list[str]:
-    """The values of `ports`, which must be exactly those given."""
-    for port in given:
-        if port not in ports:
-            raise InputError(f"{node} has {unknown('port', port, ports)}", where)
-    for port in ports:
-        if not given.get(port):
-            raise InputError(f"{node} needs a value for its port {port!r}", where)
-    return [given[port] for port in ports]
-
-
-def _count(ports: Mapping[str, str], kind: Kind, where: str) -> int:
-    for text in _take(ports, [COUNT_PORTS[kind]] if kind in COUNT_PORTS else [], kind, where):
-        if not re.fullmatch(r"-?[0-9]{1,9}", text) or not (1 <= int(text) <= MAX_COUNT or int(text) == FOR_EVER):
-            raise InputError(f"{COUNT_PORTS[kind]} must be a whole number from 1 to {MAX_COUNT:,}, not {text!r}", where)
-        return int(text)
-    return 0
+def _with_identifier(attributes: Attributes, tag: str, where: str) -> Attributes:
+    if attributes.identifier:
+        return attributes
+    if (key := next((key for key in attributes.ports if key.lower() == "id"), None)) is None:
+        raise InputError(f"<{tag}> needs an ID", where)
+    return attributes._replace(identifier=attributes.ports.pop(key).strip())

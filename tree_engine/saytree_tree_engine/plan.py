@@ -1,12 +1,14 @@
 """A tree together with its verdict. Nothing else can be run."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 from saytree_behavior_lib.contract import Step
 from saytree_behavior_lib.domain import Domain
 from saytree_behavior_lib.facts import Facts
 from saytree_behavior_lib.formula import Atom, Formula
-from saytree_tree_engine.loader import load_tree
+from saytree_tree_engine.document import Document
+from saytree_tree_engine.loader import Loader, load_tree
 from saytree_tree_engine.synthesis import Synthesis, synthesize
 from saytree_tree_engine.task import Task
 from saytree_tree_engine.tree import Node
@@ -36,7 +38,8 @@ def plan_task(
     return Plan(xml, root, verify(root, facts, synthesis.goal, task), synthesis.goal, frozenset(facts), task, synthesis)
 
 
-def plan_tree(domain: Domain, facts: Facts, xml: bytes, source: str, goal: Formula | None = None) -> Plan:
-    """Load and verify a tree that a person or a model wrote."""
-    root = load_tree(xml, domain, source)
-    return Plan(xml, root, verify(root, facts, goal), goal, frozenset(facts))
+def plan_tree(domain: Domain, facts: Facts, xml: bytes, source: str | Path, goal: Formula | None = None) -> Plan:
+    """Load and verify a tree that a person or a model wrote. Only one whose `source` is a Path may include others."""
+    document = Document(xml, source)
+    root = Loader(document, domain).main_tree()
+    return Plan(document.bundled(), root, verify(root, facts, goal), goal, frozenset(facts))

@@ -9,7 +9,7 @@ from saytree_behavior_lib.facts import Facts
 from saytree_behavior_lib.formula import Formula, conjuncts
 from saytree_tree_engine.states import State, StateSpace, Test
 from saytree_tree_engine.task import Task
-from saytree_tree_engine.tree import COUNT_PORTS, FOR_EVER, Builtin, Call, Holds, Kind, Node, walk
+from saytree_tree_engine.tree import COUNT_PORTS, FOR_EVER, Builtin, Call, Holds, Kind, Node, is_plain, walk
 
 MAX_STATES_VISITED = 1_000_000
 
@@ -94,9 +94,12 @@ class _Explorer:
 
     def check(self) -> None:
         for node in self._nodes:
-            if isinstance(node, Builtin) and node.count == FOR_EVER:
+            if isinstance(node, Builtin) and node.ports.get(COUNT_PORTS.get(node.kind, "")) == str(FOR_EVER):
                 reason = f"{node.kind} may never end; give {COUNT_PORTS[node.kind]} a limit"
                 raise _Decided(Verdict("rejected", reason, node.where))
+        for node in self._nodes:
+            if not is_plain(node):
+                raise _Decided(Verdict("unproven", f"{node.tag} is not a plain node", node.where))
         successes, failures = self._explore(self._root, {self._space.start: _Trace()})
         if self._goal is None:
             return
@@ -120,6 +123,7 @@ class _Explorer:
                 holds = test(state)
                 outcomes[not holds][state] = trace.then(node, "holds" if holds else "does not hold")
             return outcomes
+        assert isinstance(node, Builtin)
         return self._builtin(node, states)
 
     def _builtin(self, node: Builtin, states: _States) -> _Outcomes:
@@ -143,13 +147,15 @@ class _Explorer:
         successes, failures = self._explore(node.children[0], states) if node.children else (dict(states), {})
         if node.kind is Kind.INVERTER:
             return failures, successes
+        if node.kind is Kind.SUBTREE:
+            return successes, failures
         either = _union(successes, failures)
         return (either, {}) if node.kind in (Kind.FORCE_SUCCESS, Kind.ALWAYS_SUCCESS) else ({}, either)
 
     def _loop(self, node: Builtin, states: _States) -> _Outcomes:
         onward = node.kind is Kind.RETRY
         ended: _States = {}
-        for _ in range(node.count):
+        for _ in range(node.count or 0):
             outcomes = self._explore(node.children[0], states)
             _union(ended, outcomes[not onward])
             settled = outcomes[onward].keys() == states.keys()

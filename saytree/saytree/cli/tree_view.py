@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 from py_trees.behaviour import Behaviour
 from py_trees.common import Status
-from py_trees.decorators import Retry
 from rich.console import RenderableType
 from rich.panel import Panel
 from rich.text import Text
 
 from saytree.cli.text import printable
-from saytree_tree_engine.compiler import FactCheck
+from saytree_tree_engine.nodes.calls import FactCheck
+from saytree_tree_engine.nodes.loops import RetryUntilSuccessful
 
 _MARKS = {
     Status.RUNNING: ("▶", "bold cyan"),
@@ -48,8 +48,8 @@ def _line(node: Behaviour, guide: str) -> Text:
     if isinstance(node, FactCheck):
         # A guard that does not hold yet is the ordinary reason to act, so it is not shown as an error.
         label, style = f"{label}?", "dim" if node.status is Status.FAILURE else style
-    elif isinstance(node, Retry):
-        label = f"Retry, attempt {min(node.failures + 1, node.num_failures)} of {node.num_failures}: {label}"
+    elif isinstance(node, RetryUntilSuccessful) and node.status is Status.RUNNING:
+        label = f"Retry, attempt {node.rounds + 1} of {node.ports['num_attempts']}: {label}"
     elif node.children and node.status is not Status.RUNNING:
         label += " …"
     elif node.children:
