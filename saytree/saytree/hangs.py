@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 LONGEST_TICK_S = 30.0
-_LOOKS = 30
+LOOK_S = 1.0
 """Looks are counted, and not seconds, so that a process that was suspended is not taken for one that hangs."""
 
 
@@ -39,9 +39,9 @@ class HangGuard:
 
     def _watch(self, ticker: int, has_ended: threading.Event) -> None:
         seen, looks = None, 0
-        while not has_ended.wait(LONGEST_TICK_S / _LOOKS):
+        while not has_ended.wait(LOOK_S):
             seen, looks = self.tick, looks + 1 if self.tick is seen else 0
-            if seen is not None and looks >= _LOOKS:
+            if seen is not None and looks * LOOK_S >= LONGEST_TICK_S:
                 looks = 0
                 ctypes.pythonapi.PyThreadState_SetAsyncExc(ctypes.c_ulong(ticker), ctypes.py_object(Hung))
                 signal.pthread_kill(ticker, signal.SIGURG)

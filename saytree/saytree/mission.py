@@ -39,6 +39,7 @@ from saytree_tree_engine.task import Achieve, Task
 
 Approver = Callable[[tuple[str, ...]], bool]
 """Shown a plan's read-back, says whether a person approves it. Asked on hardware, and of any unproven tree."""
+Understander = Callable[[str, Facts], Plan]
 Answerer = Callable[[str], str | None]
 """Shown the planner's question, gives a person's answer, or None if there is none."""
 
@@ -51,7 +52,7 @@ class Mission:
         options: Options | None = None,
         listener: Listener | None = None,
         platform: Platform | None = None,
-        planner: Callable[[str, Facts], Plan] | None = None,
+        planner: Understander | None = None,
     ) -> None:
         """`platform` is a robot that the caller has already connected, and `planner` turns words into a plan. Each
         takes the place of the one that the options name."""
@@ -83,13 +84,19 @@ class Mission:
         self.start_over(self.domain.starting_facts())
 
     @classmethod
-    def reopen(cls, run_dir: str | Path, listener: Listener | None = None, **changes: Any) -> Self:
-        """Take up a run where its journal ends; `run()` then carries it on. `changes` replace its stored options,
-        and `platform` among them is as for a new mission."""
-        journal, platform = Journal(Path(run_dir), is_new=False), changes.pop("platform", None)
+    def reopen(
+        cls,
+        run_dir: str | Path,
+        listener: Listener | None = None,
+        platform: Platform | None = None,
+        understand: Understander | None = None,
+        **changes: Any,
+    ) -> Self:
+        """Take up a run where its journal ends; `run()` then carries it on. `changes` replace its stored options."""
+        journal = Journal(Path(run_dir), is_new=False)
         try:
             history = read_history(Path(run_dir))
-            mission = cls(replace(history.options, **changes), listener, platform)
+            mission = cls(replace(history.options, **changes), listener, platform, understand)
             mission._take_up(history, journal)
         except BaseException:
             journal.close()
@@ -254,7 +261,7 @@ class Mission:
     def __exit__(self, *exception: object) -> None:
         self.close()
 
-    def _load_planner(self) -> Callable[[str, Facts], Plan]:
+    def _load_planner(self) -> Understander:
         with self._planner_turn:
             return self._planner or self._planning.planner().plan
 

@@ -5,50 +5,20 @@ from types import SimpleNamespace
 
 import pytest
 
-from helpers import WARD, WARD_OPTIONS, calls, tree_xml, ward_domain
-from saytree import Mission, ModelError, Options, Question, Refusal
+from helpers import WARD, WARD_OPTIONS, calls, tree_xml
+from saytree import Mission, ModelError, Options
 from saytree.amending.placement import placement_of
 from saytree.events import Paused, Replied, Stepped
 from saytree.planning import Planning
-from saytree.platforms import Platform
-from saytree_behavior_lib.behavior import Behavior
 from saytree_tree_engine.plan import plan_task, plan_tree
-from saytree_tree_engine.task import Achieve, Perform, Task
+from saytree_tree_engine.task import Achieve, Task
+from toy_robot import DELIVER, DELIVERY, FETCH, ToyRobot, understand
 
-DOMAIN = ward_domain()
-MEANINGS = {
-    "lamp": "lit(night_light)",
-    "bed 1": "at(jug, bed_1)",
-    "towel": "carrying(towel)",
-    "down": "not carrying(jug)",
-}
-DELIVERY = "at(jug, station)"
-FETCH = ["Drive(bed_2)", "Take(jug, bed_2)"]
-DELIVER = ["Drive(station)", "Leave(jug, station)"]
 ROUND = '<Sequence><Drive place="station"/><Repeat num_cycles="2"><Chime/></Repeat><Drive place="bed_2"/></Sequence>'
 
 
-class TwoTicks(Behavior):
-    def run(self):
-        yield None
-
-
-def understand(words, facts):
-    """Stands in for the planner, so that these tests are of the fitting alone."""
-    if "anvil" in words:
-        raise Refusal("no anvil")
-    if "chime" in words:
-        return plan_task(DOMAIN, facts, Task((Perform(DOMAIN.step("Chime", [])),)))
-    if goals := [DOMAIN.formula(goal) for word, goal in MEANINGS.items() if word in words]:
-        return plan_task(DOMAIN, facts, Task(tuple(map(Achieve, goals))))
-    raise Question("Which one?")
-
-
-def ward_mission(listener=None, *, hardware=False, planner=understand, **options):
-    platform = Platform(robot=object(), is_hardware=hardware)
-    mission = Mission(Options(**WARD, **options), listener, platform, planner)
-    mission.domain.library.code = dict.fromkeys(mission.domain.library.contracts, TwoTicks)
-    return mission
+def ward_mission(listener=None, *, hardware=False, **settings):
+    return ToyRobot(is_hardware=hardware).mission(listener, **settings)
 
 
 def converse(*sentences, when="Drive(station) started", goal=DELIVERY, **settings):

@@ -4,14 +4,16 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from pydantic import TypeAdapter
+from pydantic import TypeAdapter, ValidationError
 
 from saytree.events import Joined
 from saytree.jobs.agenda import PAINT, SET_ARM_SPEED, SET_SPEED, Agenda
 from saytree.options import Options
 from saytree.result import Reply, Result, StepRecord
 from saytree.runs.journal import VERSION, Record, read_records
-from saytree_behavior_lib.errors import InputError
+from saytree.runs.records import check_record
+from saytree_behavior_lib.documents import first_problem
+from saytree_behavior_lib.errors import InputError, SaytreeError
 from saytree_behavior_lib.formula import Atom
 from saytree_llm_planner.jobs.amendments import Exchange
 from saytree_llm_planner.jobs.edits import is_change, parse_edit
@@ -49,7 +51,10 @@ class History:
 
     @property
     def options(self) -> Options:
-        return replace(OPTIONS.validate_python(self.header["options"]), **OF_ONE_SITTING)
+        try:
+            return OPTIONS.validate_python(self.header["options"] | OF_ONE_SITTING)
+        except ValidationError as error:
+            raise InputError(f"the run's options are damaged: {first_problem(error)[0]}", str(self.folder)) from error
 
     @property
     def half_painted(self) -> str | None:
@@ -136,9 +141,12 @@ def read_history(folder: Path) -> History:
                 raise InputError(f"a journal of version {found}; this saytree reads version {VERSION}", where)
             history.header = record
         try:
+            check_record(record)
             history._take(record)
-        except (KeyError, TypeError, ValueError, IndexError) as error:
-            raise InputError(f"a damaged record: {type(error).__name__}: {error}", where) from error
+        except ValidationError as error:
+            raise InputError(f"a damaged record: {first_problem(error)[0]}", where) from error
+        except (TypeError, ValueError, IndexError, SaytreeError) as error:
+            raise InputError(f"a damaged record: {error}", where) from error
     if not history.header:
         raise InputError("holds no run: it ended before anything was written, so nothing has moved", str(folder))
     return history

@@ -38,7 +38,7 @@ def timeline(history: History) -> Iterator[str]:
 def _lines(record: Record) -> list[str]:
     match record["type"]:
         case "run":
-            return [f"run begun on {record['time'][:10]}, with the robot {record['options']['robot']}"]
+            return [f"run begun on {record['time'][:10]}, with the robot {record['options'].get('robot')}"]
         case "plan":
             cause = f", since {record['cause']}" if record["cause"] else ""
             cause = f" for {record['instruction']!r}" if record.get("instruction") else cause
