@@ -32,7 +32,7 @@ arm:
 gripper:
   joint: dagana_2_claw_joint
   action: gripper_controller/gripper_cmd
-  openings: [[0, 0], [0.056, 0.346], [0.13, 0.988]]
+  openings: [[0, 0], [0.056, 0.346], [0.13, 0.988], [0.19, 1.28]]
   max_effort: 5
   min_torque: 2.5
 head:

@@ -24,6 +24,10 @@ class Footprint(NamedTuple):
         corners = np.array([(1, 1), (-1, 1), (-1, -1), (1, -1)]) * self / 2
         return shapely.Polygon(stance.to_map(corners))
 
+    def gaps(self, stance: Stance, points: Array) -> Array:
+        """From the base to each point on the floor; zero for one that it covers."""
+        return np.asarray(np.hypot(*np.maximum(np.abs(stance.to_local(points)) - np.divide(self, 2), 0).T))
+
 
 class FloorPlan:
     def __init__(self, world: World) -> None:
@@ -36,7 +40,8 @@ class FloorPlan:
 
     def surface_under(self, point: Array) -> str | None:
         """The highest surface straight below the point, or None for the floor."""
-        below = [name for name, top in self.surfaces.items() if top.height <= point[2] and top.inset(point) >= 0]
+        x, y, z = point.tolist()
+        below = [name for name, top in self.surfaces.items() if top.height <= z and top.covers(x, y)]
         return max(below, key=lambda name: self.surfaces[name].height, default=None)
 
     def height_under(self, point: Array) -> float:

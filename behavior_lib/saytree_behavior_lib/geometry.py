@@ -1,5 +1,6 @@
 """What a robot may know of shapes and places before it looks. Metres, kilograms and radians."""
 
+import math
 from functools import cached_property
 from itertools import product
 from typing import Annotated, Literal, NamedTuple, Self
@@ -55,6 +56,8 @@ class Body(Schema):
     mass: float = Field(ge=0.001, le=100)
     colour: Colour
     cap: Cap | None = None
+    fallen: bool = False
+    """Whether the simulator starts it on its side. The robot has to see that for itself."""
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
@@ -121,6 +124,11 @@ class Surface(Schema):
             boxes.append(((side * (length - WALL), 0, self.rim / 2), (WALL, width, self.rim)))
             boxes.append(((0, side * (width - WALL), self.rim / 2), (length, WALL, self.rim)))
         return tuple(_solid("box", centre, size) for centre, size in boxes)
+
+    def covers(self, x: float, y: float) -> bool:
+        """Whether a point's `inset` is zero or more, at a tenth of the cost."""
+        dx, dy, cos, sin = x - self.centre[0], y - self.centre[1], math.cos(self.yaw), math.sin(self.yaw)
+        return 2 * abs(dx * cos + dy * sin) <= self.size[0] and 2 * abs(dy * cos - dx * sin) <= self.size[1]
 
     def inset(self, points: Array) -> Array:
         """How far within the edge each point lies, seen from above; negative outside."""

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from saytree_behavior_lib.capabilities import Held, Sighting, View
-from saytree_behavior_lib.poses import Pose
+from saytree_behavior_lib.poses import Pose, Stance
 
 
 class Belief(NamedTuple):
@@ -26,6 +26,9 @@ class Scene:
         self.held: Held | None = None
         self.picked_from: dict[str, Pose] = {}
         """How each object stood before the robot last carried it."""
+        self.last_view: View | None = None
+        self.blocked: tuple[Stance, float] | None = None
+        """The last stance that the base could not get to, and when."""
         self.lanes_painted: dict[str, float] = {}
         """How far the roller has got on each wall that is begun and not finished."""
 
@@ -52,6 +55,7 @@ class Scene:
         return scene
 
     def observe(self, view: View, now: float) -> None:
+        self.last_view = view
         for name, belief in list(self.objects.items()):
             if name not in view.sightings and view.shows_empty(belief.pose.position):
                 del self.objects[name]

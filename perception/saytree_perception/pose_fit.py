@@ -8,14 +8,12 @@ from scipy.optimize import least_squares
 from scipy.spatial.transform import Rotation
 
 from saytree_behavior_lib.geometry import Body
-from saytree_behavior_lib.poses import Array, Pose, about_z
+from saytree_behavior_lib.poses import X_UP, Y_UP, Array, Pose, about_z
 
 MAX_POINTS = 250
 START_YAWS = np.linspace(0, 2 * np.pi, 32, endpoint=False)
 
 _STANDING = np.eye(3)
-_X_UP = np.array([[0.0, 0.0, -1.0], [0.0, 1.0, 0.0], [1.0, 0.0, 0.0]])
-_Y_UP = np.array([[1.0, 0.0, 0.0], [0.0, 0.0, -1.0], [0.0, 1.0, 0.0]])
 
 
 class Fit(NamedTuple):
@@ -30,7 +28,7 @@ def fit_pose(body: Body, points: Array, camera: Array, support: float, noise: fl
     `camera` is where the points were seen from, and `noise` their standard deviation in metres.
     """
     points = points[:: len(points) // MAX_POINTS + 1]
-    attitudes = (_STANDING, _Y_UP, _X_UP) if body.shape == "box" else (_STANDING, _Y_UP)
+    attitudes = (_STANDING, Y_UP, X_UP) if body.shape == "box" else (_STANDING, Y_UP)
     # An attitude in which the body would not reach up to the points needs no fit.
     top = np.quantile(points[:, 2], 0.95) - 3 * noise
     tall_enough = [attitude for attitude in attitudes if support + 2 * body.half_height(attitude) > top]
@@ -75,7 +73,7 @@ def _refine(body: Body, pose_of: Callable[[Array], Pose], start: Array, points: 
         # The slight pull towards the start settles what the points leave open, such as the yaw of a can.
         return np.concatenate([_distance(body, pose_of(start + change).to_local(points)), 0.003 * change])
 
-    solution = least_squares(residuals, np.zeros_like(start), x_scale=1.0, ftol=1e-3, max_nfev=15)
+    solution = least_squares(residuals, np.zeros_like(start), method="lm", x_scale=1.0, ftol=1e-3, max_nfev=15)
     return Fit(pose_of(start + solution.x), float(np.sqrt(2 * solution.cost / len(points))))
 
 

@@ -11,12 +11,17 @@ from saytree_simulation.centauro import ARM, BASE, CLAW, JOINTS, REACHING, TILT,
 from saytree_simulation.collision_model import CLOSE_BERTH, WIDE_BERTH
 from saytree_simulation.commands import Work
 from saytree_simulation.faults import Faults
+from saytree_simulation.gripper import SENSOR
 from saytree_simulation.kinematics import Kinematics, between
 from saytree_simulation.motion import Motion
 from saytree_simulation.paths import find_path
-from saytree_simulation.trajectory import Limits, follow
+from saytree_simulation.trajectory import Limits, follow, limits_of
 
-LIMITS = Limits(speed=np.full(len(ARM), 1.2), acceleration=np.full(len(ARM), 5.0))
+LIMITS = limits_of(ARM)
+LOADED_LIMITS = Limits(np.full(len(ARM), LIMITS.speed.min()), LIMITS.acceleration)
+"""The wrist could turn fast enough to throw what the claw holds."""
+WEDGE_ANGLE, WEDGE_SHARE = 0.85, 0.6
+"""Jaws spread further than this hold their load by its edges, and the arm then moves at this share of its speed."""
 STRAIGHT_LIMITS = Limits(speed=np.append(LIMITS.speed, 0.15), acceleration=np.append(LIMITS.acceleration, 1.0))
 """Of the joints, and of the tool along its line."""
 RESOLUTION = 0.04
@@ -68,7 +73,7 @@ class RightArm:
         yield from self._move_joints(angles)
         if posture is Posture.HOME:
             tilt = np.array([[self._motion.servos.targets[TILT]], [0.0]])
-            yield from follow(self._motion.servos, [TILT], tilt, Limits(LIMITS.speed[:1], LIMITS.acceleration[:1]))
+            yield from follow(self._motion.servos, [TILT], tilt, limits_of([TILT]))
 
     def _move_to(self, pose: Pose) -> Work[None]:
         goal = self._solve(pose, self._now())
@@ -83,7 +88,9 @@ class RightArm:
         path = find_path(start, goal, bounds=bounds, is_free=is_free, resolution=RESOLUTION, rng=motion.rng)
         if path is None:
             raise Failure("no_path", "the arm has no free path")
-        yield from follow(motion.servos, ARM, path, LIMITS)
+        grip = SENSOR.read(motion.servos.angles[CLAW].item(), motion.servos.claw_torque)
+        share = WEDGE_SHARE if grip.holding and grip.angle > WEDGE_ANGLE else 1.0
+        yield from follow(motion.servos, ARM, path, LOADED_LIMITS if grip.holding else LIMITS, lambda: share)
 
     def _move_straight(self, pose: Pose) -> Work[None]:
         start = self._now()

@@ -1,5 +1,7 @@
 """Colour and depth by ray casting, which needs no graphics library."""
 
+from typing import Protocol
+
 import mujoco
 import numpy as np
 
@@ -7,7 +9,6 @@ from saytree_behavior_lib.poses import Pose
 from saytree_perception.frame import Frame, Pinhole
 from saytree_simulation.centauro import CAMERA, HOUSING_GROUP
 from saytree_simulation.models import site_pose
-from saytree_simulation.physics import Physics
 
 D435 = Pinhole(width=424, height=240, focal=308.0)
 """The colour stream of a RealSense D435 at its lowest wide setting: 69 by 42 degrees."""
@@ -16,8 +17,13 @@ COLOUR_NOISE = 2.0
 _LIGHT = np.array([0.36, 0.48, 0.8])
 
 
+class Scenery(Protocol):
+    model: mujoco.MjModel
+    data: mujoco.MjData
+
+
 class Camera:
-    def __init__(self, physics: Physics, rng: np.random.Generator, lens: Pinhole = D435) -> None:
+    def __init__(self, physics: Scenery, rng: np.random.Generator, lens: Pinhole = D435) -> None:
         self._physics = physics
         self._rng = rng
         self._lens = lens

@@ -12,8 +12,9 @@ from saytree_behavior_lib.capabilities import Posture
 from saytree_behavior_lib.floor_plan import Footprint
 from saytree_behavior_lib.poses import Array, Stance
 from saytree_simulation import dagana
-from saytree_simulation.descriptions import description_file, urdf_spec
+from saytree_simulation.descriptions import description_file, joint_limits, urdf_spec
 
+URDF = "centauro_description/urdf/centauro.urdf"
 JOINTS = ("x", "y", "yaw", "torso_yaw", *(f"j_arm2_{n}" for n in range(1, 7)), dagana.JOINT, "d435_head_joint")
 """The joints that move, in the order of a configuration. The others stay as in the SRDF's homing posture."""
 BASE, ARM, HEAD, CLAW = [0, 1, 2], [3, 4, 5, 6, 7, 8, 9], [3, 11], [10]
@@ -52,6 +53,11 @@ WORKSPACE = tuple(
 )
 """Where inverse kinematics finds the claw an approach from above, with its jaws level, at table heights."""
 
+ROTOR_INERTIA = 2.0
+"""In kg m² at an arm joint. With much less, the servos jerk within a step and shake a held object loose."""
+INERTIAS = dict(zip([*ARM, TILT], (6.1, 4.5, 4.5, 3.0, 3.0, 2.2, 2.2, 0.4), strict=True))
+"""About each joint, rounded up from the model's with the arm reaching out. The rotors are included."""
+
 CAMERA = "camera"
 HOUSING_GROUP = 3
 """The geom group of the head, which the camera inside it does not see."""
@@ -64,9 +70,15 @@ def posture_angles(posture: Posture) -> Array:
     return np.array(CHEST if posture is Posture.CHEST else [_homing()[JOINTS[index]] for index in ARM])
 
 
+def rated(joints: list[int], kind: str) -> Array:
+    """The `velocity` or `effort` that the robot's description allows these joints."""
+    limits = joint_limits(URDF, kind)
+    return np.array([limits[JOINTS[index]] for index in joints])
+
+
 def robot_spec(moving: Collection[str] = JOINTS) -> mujoco.MjSpec:
     """The robot alone, with only these joints free."""
-    spec = urdf_spec("centauro_description/urdf/centauro.urdf")
+    spec = urdf_spec(URDF)
     pelvis = spec.body("pelvis")
     pelvis.pos = [0, 0, PELVIS_HEIGHT]
     slide, hinge = mujoco.mjtJoint.mjJNT_SLIDE, mujoco.mjtJoint.mjJNT_HINGE

@@ -10,7 +10,7 @@ FIXED_JAW, MOVING_JAW = "fixed_jaw", "moving_jaw"
 
 RANGE = (-0.1, 1.3)
 MAX_TORQUE = 5.0
-MAX_OPENING = 0.13
+MAX_OPENING = 0.19
 
 _HINGE_HEIGHT = 0.05025
 _THROAT = 0.056
@@ -24,6 +24,12 @@ def angle_for(opening: float) -> float:
     """The angle at which an object this wide fits: at the tips if it is narrower than the throat, else further in."""
     lever = _JAW_LENGTH if opening < _THROAT else 0.6 * _JAW_LENGTH
     return _PARALLEL + math.atan2(opening - _THROAT, lever)
+
+
+def widths_at(angle: float) -> tuple[float, float]:
+    """The least and the greatest width that stops the jaws at this angle, which depends on how deep it lies."""
+    gaps = [_THROAT + lever * math.tan(angle - _PARALLEL) for lever in (0.04, _JAW_LENGTH)]
+    return min(gaps), max(gaps)
 
 
 def mount(palm: mujoco.MjsBody) -> None:

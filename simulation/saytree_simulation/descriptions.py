@@ -19,6 +19,15 @@ def urdf_spec(path: str) -> mujoco.MjSpec:
     return spec
 
 
+@cache
+def joint_limits(path: str, kind: str) -> dict[str, float]:
+    """The `velocity` or `effort` that a URDF allows each joint."""
+    limits = {
+        joint.attrib["name"]: joint.find("limit") for joint in ElementTree.fromstring(_urdf(path)).findall("joint")
+    }
+    return {name: float(limit.attrib[kind]) for name, limit in limits.items() if limit is not None}
+
+
 def _share() -> Path:
     # Importing the package would load Pinocchio, which takes seconds; only its files are needed.
     return Path(str(distribution("example-robot-data").locate_file("cmeel.prefix/share")))

@@ -14,7 +14,7 @@ SPEED = 0.8
 SQUEEZE = 0.2
 """How far a closing jaw's target runs ahead of it, in radians. Half of this gives the full torque."""
 SETTLING_TICKS = 4
-SENSOR = GripSensor(empty_angle=0.03, min_torque=dagana.MAX_TORQUE / 2)
+SENSOR = GripSensor(empty_angle=0.03, min_torque=dagana.MAX_TORQUE / 2, widths=dagana.widths_at)
 
 
 class Claw:

@@ -10,9 +10,9 @@ from saytree_simulation.camera import Camera
 from saytree_simulation.centauro import BASE, CAMERA, HEAD, MAX_TILT, MAX_TORSO_YAW, TORSO, TORSO_AHEAD
 from saytree_simulation.commands import Queue, Work
 from saytree_simulation.motion import Motion
-from saytree_simulation.trajectory import Limits, follow
+from saytree_simulation.trajectory import follow, limits_of
 
-LIMITS = Limits(speed=np.array([1.2, 2.0]), acceleration=np.array([5.0, 10.0]))
+LIMITS = limits_of(HEAD)
 PAN_STEP = 0.04
 
 

@@ -8,6 +8,9 @@ from saytree_behavior_lib.geometry import Colour, Solid
 from saytree_behavior_lib.poses import Array, Pose
 from saytree_simulation.centauro import robot_spec
 
+WALL_GROUP, PROP_GROUP = 1, 2
+"""The geom groups of what is on the map, and of what a fault brings. That of a robot or an object is 0."""
+
 _GEOM_TYPES = {"box": mujoco.mjtGeom.mjGEOM_BOX, "cylinder": mujoco.mjtGeom.mjGEOM_CYLINDER}
 
 
@@ -15,7 +18,8 @@ def furnished_spec(plan: FloorPlan) -> mujoco.MjSpec:
     """The robot and the furniture. The first geom of each piece is its top."""
     spec = robot_spec()
     for name, surface in plan.surfaces.items():
-        add_body(spec.worldbody, f"surface/{name}", surface.pose, surface.solids, surface.colour)
+        for geom in add_body(spec.worldbody, f"surface/{name}", surface.pose, surface.solids, surface.colour).geoms:
+            geom.group = WALL_GROUP
     return spec
 
 

@@ -16,6 +16,7 @@ from saytree_simulation.collision_model import CollisionModel
 from saytree_simulation.faults import FAULTS, Faults
 from saytree_simulation.gripper import Claw
 from saytree_simulation.head import CameraDetector, TorsoHead
+from saytree_simulation.lidar import Marks
 from saytree_simulation.motion import Motion
 from saytree_simulation.physics import TICK, Physics
 from saytree_simulation.staging import stage
@@ -29,20 +30,20 @@ class Simulator:
 
     def __init__(self, world: World, facts: Facts, *, seed: int = 0, faults: Sequence[str] = ()) -> None:
         plan = floor_plan(world)
-        staging, planning, sensing = np.random.default_rng(seed % 2**64).spawn(3)
+        staging, planning, sensing, ranging, striking = np.random.default_rng(seed % 2**64).spawn(5)
         self.physics = Physics(plan, stage(world, facts, staging))
         self._referee = Referee(self.physics, plan)
-        self._faults = Faults(faults, self.physics.servos, self._referee)
+        self.faults = Faults(faults, self.physics, self._referee, plan, striking)
 
-        motion = Motion(self.physics.servos, CollisionModel(plan), planning)
+        motion = self._motion = Motion(self.physics.servos, CollisionModel(plan), planning)
         claw, detector = Claw(self.physics.servos), CameraDetector(Camera(self.physics, sensing), plan)
         self._queues = (motion.queue, claw.queue, detector.queue)
         self._ticks = 0
         self.clock: Clock = self
-        self._base = PlanarBase(motion, plan)
+        self._base = PlanarBase(motion, plan, Marks(self.physics, plan, ranging))
         self.robot = Robot(
             base=self._base,
-            arm=RightArm(motion, self._faults),
+            arm=RightArm(motion, self.faults),
             gripper=claw,
             head=TorsoHead(motion),
             detector=detector,
@@ -58,15 +59,15 @@ class Simulator:
         self.physics.step(self._referee.note_contacts)
         self._ticks += 1
         self._referee.judge()
-        self._faults.after_tick()
+        self.faults.after_tick(self.now(), self._base.route, is_tucked=self._motion.posture() is not None)
 
     def inject(self, kind: str) -> None:
         """Have one of FAULTS strike at its next chance. Safe from any thread."""
-        self._faults.inject(kind)
+        self.faults.inject(kind)
 
     def truth(self) -> dict[str, object]:
         """What is really so. Nothing that plans, senses or acts may call this."""
-        return self._referee.report() | {"faults": list(self._faults.struck)}
+        return self._referee.report() | {"faults": list(self.faults.struck)}
 
     def snapshot(self) -> dict[str, Any]:
         """The world and the robot's settings, ready for JSON."""
@@ -74,7 +75,7 @@ class Simulator:
             "ticks": self._ticks,
             "physics": self.physics.snapshot(),
             "referee": self._referee.snapshot(),
-            **self._faults.snapshot(),
+            **self.faults.snapshot(),
             "speed": self._base.speed_share,
             "zones": list(self._base.zones),
         }
@@ -84,6 +85,6 @@ class Simulator:
         self._ticks = snapshot["ticks"]
         self.physics.restore(snapshot["physics"])
         self._referee.restore(snapshot["referee"])
-        self._faults.restore(snapshot)
+        self.faults.restore(snapshot)
         self._base.limit_speed(snapshot["speed"])
         self._base.keep_out(snapshot["zones"])

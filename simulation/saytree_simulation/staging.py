@@ -9,7 +9,8 @@ from saytree_behavior_lib.errors import InputError
 from saytree_behavior_lib.facts import Facts
 from saytree_behavior_lib.floor_plan import PARKING_GAP, FloorPlan, floor_plan
 from saytree_behavior_lib.formula import ANY, Atom
-from saytree_behavior_lib.poses import Array, Pose, Stance, about_z
+from saytree_behavior_lib.geometry import Body
+from saytree_behavior_lib.poses import X_UP, Y_UP, Array, Pose, Stance, about_z
 from saytree_behavior_lib.world import World
 from saytree_simulation.centauro import FOOTPRINT
 
@@ -82,7 +83,8 @@ def _draw_layout(
     taken: list[tuple[Array, float]] = []
     for name in names:
         body = plan.bodies[name]
-        radius = body.radius(np.eye(3))
+        attitude = _fallen(body, rng) if body.fallen else np.eye(3)
+        radius = body.radius(attitude)
         room = np.array(surface.size) / 2 - radius - EDGE_GAP - surface.rim / 2
         if room.min() < 0:
             return None
@@ -92,8 +94,13 @@ def _draw_layout(
         if not len(spots):
             return None
         taken.append((spots[0], radius))
-        layout[name] = surface.pose @ Pose(np.array([*spots[0], body.size[2] / 2]), about_z(rng.uniform(-np.pi, np.pi)))
+        position = np.array([*spots[0], body.half_height(attitude)])
+        layout[name] = surface.pose @ Pose(position, about_z(rng.uniform(-np.pi, np.pi)) @ attitude)
     return layout
+
+
+def _fallen(body: Body, rng: np.random.Generator) -> Array:
+    return Y_UP if body.shape == "cylinder" or rng.random() < 0.5 else X_UP
 
 
 def _starting_stance(world: World, facts: Facts, objects: dict[str, Pose], rng: np.random.Generator) -> Stance:

@@ -8,10 +8,13 @@ import toppra
 
 from saytree_behavior_lib.capabilities import Failure
 from saytree_behavior_lib.poses import Array
+from saytree_simulation.centauro import INERTIAS, rated
 from saytree_simulation.commands import Canceled, Work, pass_tick
 from saytree_simulation.physics import TICK, Servos
 
 SETTLING_TICKS = 2
+SPEED_SHARE, EFFORT_SHARE = 0.3, 0.2
+"""Of a joint's rating. The rest of the effort is for the load, and for the pull of the other joints."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,6 +23,12 @@ class Limits:
 
     speed: Array
     acceleration: Array
+
+
+def limits_of(joints: list[int]) -> Limits:
+    """From the CENTAURO's description. It gives no accelerations, so those follow from the efforts and the inertias."""
+    inertias = [INERTIAS[index] for index in joints]
+    return Limits(SPEED_SHARE * rated(joints, "velocity"), EFFORT_SHARE * rated(joints, "effort") / inertias)
 
 
 def follow(
@@ -53,8 +62,10 @@ def _time(path: Array, limits: Limits) -> toppra.interpolator.AbstractGeometricP
         toppra.constraint.JointVelocityConstraint(limits.speed),
         toppra.constraint.JointAccelerationConstraint(limits.acceleration / 2),
     ]
-    spline = toppra.SplineInterpolator(np.linspace(0, 1, len(path)), path)
-    grid = np.linspace(0, 1, max(30, 2 * len(path)))
+    # On a parameter from 0 to 1, the solver fails for some paths of a few milliradians.
+    length = min(1.0, np.ptp(path, axis=0).max())
+    spline = toppra.SplineInterpolator(np.linspace(0, length, len(path)), path)
+    grid = np.linspace(0, length, max(30, 2 * len(path)))
     trajectory = toppra.algorithm.TOPPRA(constraints, spline, gridpoints=grid).compute_trajectory()
     if trajectory is None:
         raise Failure("no_path", "the path cannot be followed within the joints' limits")

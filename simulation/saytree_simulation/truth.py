@@ -1,5 +1,6 @@
 """What really happens, read from the physics. Only results and faults may use it."""
 
+import math
 from collections.abc import Mapping
 from typing import Any
 
@@ -33,26 +34,30 @@ class Referee:
         self._on_robot = model.body_rootid[model.geom_bodyid] == model.body("pelvis").id
         self._tops = {int(model.body(f"surface/{name}").geomadr[0]) for name in plan.surfaces}
         self._contacts: set[_Pair] = set()
-        self._during_tick: set[_Pair] = set()
+        self._during_tick: set[bytes] = set()
+        self._bodies = {name: model.body(f"object/{name}").id for name in plan.bodies}
         self._colliding: set[tuple[str, str]] = set()
         self._rested_at = {name: physics.pose_of(name).position for name in plan.bodies}
         self._picked_from: dict[str, Array] = {}
 
     def note_contacts(self) -> None:
         """Call after every step of the physics."""
-        self._during_tick.update(map(tuple, self._physics.data.contact.geom.tolist()))
+        self._during_tick.add(self._physics.data.contact.geom.tobytes())
 
     def judge(self) -> None:
         """Call after every tick."""
-        before, self._contacts, self._during_tick = self.held, self._during_tick, set()
+        pairs = np.frombuffer(b"".join(self._during_tick), np.int32).reshape(-1, 2)
+        before, self._contacts, self._during_tick = self.held, set(map(tuple, pairs.tolist())), set()
         self.held = next((name for name in self._plan.bodies if self._touching(name) >= _JAWS), None)
         if before and before != self.held and self.height_above_support(before) > MAX_SET_DOWN:
             self._picked_from.pop(before, None)
         if self.held and self.lifted():
             self._picked_from[self.held] = self._rested_at[self.held]
-        for name in self._plan.bodies:
-            if name != self.held and self.height_above_support(name) < 0.001:
-                self._rested_at[name] = self._physics.pose_of(name).position
+        for name, body in self._bodies.items():
+            position = self._physics.data.xpos[body]
+            has_moved = name != self.held and math.dist(position, self._rested_at[name]) > 1e-4
+            if has_moved and self.height_above_support(name) < 0.001:
+                self._rested_at[name] = position.copy()
         colliding = {(self._owners[a], self._owners[b]) for a, b in self._contacts if self._is_collision(a, b)}
         self.collisions += sorted(colliding - self._colliding)
         self._colliding = colliding

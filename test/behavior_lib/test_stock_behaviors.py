@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 from py_trees.common import Status
 
-from simulation.desk_rig import DESK, X_UP, Y_UP, Rig
+from saytree_behavior_lib.poses import X_UP, Y_UP
+from simulation.desk_rig import DESK, Rig
 
 DESK_TOP, BIN = (DESK.world.entities[name].site.surface for name in ("desk", "bin"))
 
@@ -68,6 +69,7 @@ def test_a_toppled_object_is_picked(name, attitude):
 
 def test_an_object_too_wide_as_it_lies_is_left_alone():
     rig = Rig(seed=1)
+    rig.robot.gripper.max_opening = 0.13
     rig.put("cracker_box", *rig.pose_of("cracker_box").position[:2], DESK_TOP.height, Y_UP)
     rig.approach("cracker_box")
     failure = rig.fail("Grasp", "cracker_box")

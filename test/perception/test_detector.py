@@ -7,12 +7,12 @@ import pytest
 from scipy.spatial.transform import Rotation
 
 from saytree_behavior_lib.floor_plan import floor_plan
-from saytree_behavior_lib.poses import Pose, about_z
+from saytree_behavior_lib.poses import X_UP, Y_UP, Pose, about_z
 from saytree_perception.detector import detect
 from saytree_perception.grip import GripSensor
 from saytree_perception.pose_fit import fit_pose
 from saytree_simulation.camera import Camera
-from simulation.desk_rig import DESK, OBJECTS, X_UP, Y_UP, Rig
+from simulation.desk_rig import DESK, OBJECTS, Rig
 
 PLAN = floor_plan(DESK.world)
 SHELF = PLAN.surfaces["shelf"]

@@ -12,16 +12,12 @@ from saytree_behavior_lib.library import stock_library
 from saytree_behavior_lib.poses import Pose
 from saytree_behavior_lib.world import World
 from saytree_simulation.centauro import CLAW
-from saytree_simulation.models import quaternion
 from saytree_simulation.simulator import Simulator
 
 DESK_FILE = Path(str(files("saytree_simulation") / "worlds/desk.yaml"))
 DESK = Domain(stock_library(), World(DESK_FILE))
 OBJECTS = DESK.world.tagged("object")
 MAX_TICKS = 10_000
-
-X_UP = np.array([[0.0, 0.0, -1.0], [0.0, 1.0, 0.0], [1.0, 0.0, 0.0]])
-Y_UP = np.array([[1.0, 0.0, 0.0], [0.0, 0.0, -1.0], [0.0, 1.0, 0.0]])
 
 
 def finish(handle, clock):
@@ -83,9 +79,7 @@ class Rig:
         """Move an object behind the robot's back, as a person might."""
         rotation = np.eye(3) if rotation is None else rotation
         level = support + DESK.world.entities[name].body.half_height(rotation)
-        physics = self.simulator.physics
-        joint = physics.data.joint(physics.model.body(f"object/{name}").jntadr[0])
-        joint.qpos, joint.qvel = [x, y, level, *quaternion(Pose(np.zeros(3), rotation))], 0
+        self.simulator.physics.put(name, Pose(np.array([x, y, level]), rotation))
         self.wait(0.1)
 
     def loosen_claw(self):

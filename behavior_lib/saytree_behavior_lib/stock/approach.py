@@ -5,7 +5,7 @@ from saytree_behavior_lib.poses import Stance
 from saytree_behavior_lib.stock.routines.grasps import choose_grasp, support_of
 from saytree_behavior_lib.stock.routines.holding import notice_drop
 from saytree_behavior_lib.stock.routines.looking import FRESH_S, locate, seen_pose
-from saytree_behavior_lib.stock.routines.moving import drive, reach_of
+from saytree_behavior_lib.stock.routines.moving import ATTEMPTS, drive, reach_of
 from saytree_behavior_lib.stock.routines.spots import choose_spot
 from saytree_behavior_lib.stock.routines.stances import facing
 
@@ -21,6 +21,7 @@ class Approach(Behavior):
         sensed_by=("Distance(target)",),
         failures={"blocked": "not near(_)", "dropped": "not near(_) and not gripped(_) and not holding(_)"},
         timeout_s=300,
+        attempts=ATTEMPTS,
     )
 
     def watch(self) -> None:

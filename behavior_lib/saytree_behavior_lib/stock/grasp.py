@@ -1,3 +1,5 @@
+import math
+
 from saytree_behavior_lib.behavior import Behavior, Steps, wait
 from saytree_behavior_lib.capabilities import Failure, Posture, Reach
 from saytree_behavior_lib.contract import Contract
@@ -5,8 +7,8 @@ from saytree_behavior_lib.names import spoken
 from saytree_behavior_lib.poses import Pose
 from saytree_behavior_lib.stock.routines.grasps import JAW_GAP, choose_grasp, no_grasp
 from saytree_behavior_lib.stock.routines.holding import informed_robot
-from saytree_behavior_lib.stock.routines.looking import locate, look, seen_pose
-from saytree_behavior_lib.stock.routines.moving import MAX_STANCES, drive, stands_at, tuck
+from saytree_behavior_lib.stock.routines.looking import glance, locate, look, seen_pose
+from saytree_behavior_lib.stock.routines.moving import ATTEMPTS, MAX_STANCES, drive, stands_at, tuck
 
 
 class Grasp(Behavior):
@@ -19,6 +21,7 @@ class Grasp(Behavior):
         occupies=("base", "arm", "head"),
         sensed_by=("IsObjectHeld(object)",),
         timeout_s=300,
+        attempts=ATTEMPTS,
     )
 
     def run(self) -> Steps[None]:
@@ -29,14 +32,26 @@ class Grasp(Behavior):
         robot = informed_robot(context)
         yield from wait(robot.gripper.open(reach.opening))
         yield from wait(robot.arm.move_to(standoff))
+        yield from self._check_unmoved(name, pose)
         context.scene.touch(name)
         yield from wait(robot.arm.move_straight(grasp))
         yield from wait(robot.gripper.close())
         if not robot.gripper.grip().holding:
+            yield from self._check_unmoved(name, pose)
             raise Failure("missed", f"the gripper closed on air, and not on the {spoken(name)}")
         # Closing has pushed the object against the fixed jaw.
         pushed = Pose(pose.position - JAW_GAP * grasp.rotation[:, 1], pose.rotation)
         context.scene.attach(name, pushed, robot.arm.tool_pose())
+
+    def _check_unmoved(self, name: str, pose: Pose) -> Steps[None]:
+        """The claw may hide the object, so only seeing it elsewhere, or seeing through its place, counts."""
+        view = yield from glance(self.context)
+        if seen := view.sightings.get(name):
+            has_moved = math.dist(seen.pose.position, pose.position) > seen.error + JAW_GAP
+        else:
+            has_moved = view.shows_empty(pose.position)
+        if has_moved:
+            raise Failure("moved", f"the {spoken(name)} was moved as the gripper came to it")
 
     def _line_up(self, name: str) -> Steps[tuple[Pose, Reach]]:
         """Look, and drive, until a grasp is feasible from where the robot last looked."""

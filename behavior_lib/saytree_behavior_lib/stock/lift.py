@@ -2,7 +2,7 @@ from saytree_behavior_lib.behavior import Behavior, Steps
 from saytree_behavior_lib.capabilities import Posture
 from saytree_behavior_lib.contract import Contract
 from saytree_behavior_lib.stock.routines.holding import notice_drop
-from saytree_behavior_lib.stock.routines.moving import tuck
+from saytree_behavior_lib.stock.routines.moving import ATTEMPTS, tuck
 
 
 class Lift(Behavior):
@@ -22,6 +22,7 @@ class Lift(Behavior):
         occupies=("arm",),
         sensed_by=("IsObjectHeld(object)",),
         failures={"dropped": "not gripped(object) and not holding(object)"},
+        attempts=ATTEMPTS,
     )
 
     def watch(self) -> None:

@@ -6,7 +6,7 @@ from saytree_behavior_lib.contract import Contract
 from saytree_behavior_lib.names import spoken
 from saytree_behavior_lib.stock.routines.holding import informed_robot, notice_drop, release
 from saytree_behavior_lib.stock.routines.looking import look
-from saytree_behavior_lib.stock.routines.moving import MAX_STANCES, drive, stands_at, tuck
+from saytree_behavior_lib.stock.routines.moving import ATTEMPTS, MAX_STANCES, drive, stands_at, tuck
 from saytree_behavior_lib.stock.routines.spots import choose_spot, no_spot
 
 WELL_IN_VIEW = 0.15
@@ -28,6 +28,8 @@ class Place(Behavior):
         occupies=("base", "arm", "head"),
         sensed_by=("IsObjectAt(object, place)",),
         failures={"dropped": "not gripped(object) and not holding(object)"},
+        timeout_s=300,
+        attempts=ATTEMPTS,
     )
 
     def watch(self) -> None:

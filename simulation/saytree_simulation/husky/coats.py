@@ -8,7 +8,8 @@ import numpy as np
 from saytree_behavior_lib.building import PATCH_WIDTH, WALL_STANDOFF
 from saytree_behavior_lib.poses import Pose, Stance
 from saytree_simulation.husky.model import ROLLER
-from saytree_simulation.husky.physics import WALL_GROUP, HuskyPhysics
+from saytree_simulation.husky.physics import HuskyPhysics
+from saytree_simulation.models import WALL_GROUP
 
 CELL = 0.05
 NAP = 0.008

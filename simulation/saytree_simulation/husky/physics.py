@@ -5,20 +5,17 @@ import numpy as np
 import shapely
 
 from saytree_behavior_lib.building import Building
-from saytree_behavior_lib.poses import Array, Stance
+from saytree_behavior_lib.poses import Stance
 from saytree_simulation.husky.model import BASE, JOINTS, ROLLER_BODY, ROOT, STOWED, robot_spec
-from saytree_simulation.physics import ServoedModel, add_servos
+from saytree_simulation.models import WALL_GROUP
+from saytree_simulation.physics import ServoedModel, add_crate, add_prop, add_servos
 
-WALL_GROUP, PROP_GROUP = 1, 2
-"""Geom groups. The robot's is 0."""
 WORKER = "worker"
 WORKER_RADIUS = 0.22
 CRATE_SIDE = 0.5
 
 _BASE_GAINS = {"x": (4e5, 1.5e4), "y": (4e5, 1.5e4), "yaw": (1e5, 3e3)}
 _ARM_GAINS = (2e4, 400.0)
-_OFF_STAGE = -100.0
-"""The height at which a prop waits."""
 
 
 class HuskyPhysics(ServoedModel):
@@ -34,23 +31,6 @@ class HuskyPhysics(ServoedModel):
 
     def roller_force(self) -> float:
         return float(self.data.sensordata[0])
-
-    def place(self, prop: str, spot: Array | None) -> None:
-        """Stand a prop on the floor, or take it away."""
-        position = (0.0, 0.0, _OFF_STAGE) if spot is None else (*spot, 0.0)
-        self.data.mocap_pos[self.model.body(prop).mocapid[0]] = position
-
-    def spot_of(self, prop: str) -> Array | None:
-        position = self.data.mocap_pos[self.model.body(prop).mocapid[0]]
-        return None if position[2] == _OFF_STAGE else np.array(position[:2])
-
-    def ranges(self, origin: Array, directions: Array, groups: tuple[int, ...], reach: float) -> Array:
-        """The distance along each unit ray to the first geom of these groups; infinite beyond `reach`."""
-        count, seen = len(directions), np.isin(np.arange(mujoco.mjNGROUP), groups).astype(np.uint8)
-        geoms, ranges = np.empty(count, np.int32), np.empty(count)
-        rays = directions.ravel()
-        mujoco.mj_multiRay(self.model, self.data, origin, rays, seen, True, -1, geoms, ranges, None, count, reach)
-        return np.where((geoms < 0) | (ranges > reach), np.inf, ranges)
 
 
 def _compile(building: Building, crates: int) -> mujoco.MjModel:
@@ -79,10 +59,7 @@ def _compile(building: Building, crates: int) -> mujoco.MjModel:
             group=WALL_GROUP,
             rgba=[0.9, 0.88, 0.83, 1],
         )
-    props = {WORKER: (shapes.mjGEOM_CYLINDER, [WORKER_RADIUS, 0.88, 0], 0.88, [1, 0.45, 0.1, 1])}
-    crate = shapes.mjGEOM_BOX, [CRATE_SIDE / 2, CRATE_SIDE / 2, 0.35], 0.35, [0.6, 0.42, 0.25, 1]
-    props |= {f"crate_{index}": crate for index in range(crates)}
-    for name, (shape, size, height, colour) in props.items():
-        body = spec.worldbody.add_body(name=name, mocap=True, pos=[0, 0, _OFF_STAGE])
-        body.add_geom(type=shape, size=size, pos=[0, 0, height], group=PROP_GROUP, rgba=colour)
+    add_prop(spec, WORKER, 0.88, type=shapes.mjGEOM_CYLINDER, size=[WORKER_RADIUS, 0.88, 0], rgba=[1, 0.45, 0.1, 1])
+    for index in range(crates):
+        add_crate(spec, f"crate_{index}", CRATE_SIDE, height=0.7)
     return spec.compile()

@@ -9,7 +9,8 @@ from saytree_behavior_lib.poses import Stance
 from saytree_perception.laser_scan import LaserScan
 from saytree_simulation.commands import Queue, Work
 from saytree_simulation.husky.model import LIDAR_AT
-from saytree_simulation.husky.physics import PROP_GROUP, WALL_GROUP, WORKER, HuskyPhysics
+from saytree_simulation.husky.physics import WORKER, HuskyPhysics
+from saytree_simulation.models import PROP_GROUP, WALL_GROUP
 
 DRIFT = np.array([0.025, 0.025, 0.012])
 """The standard deviations of the localisation error in x, y and heading."""

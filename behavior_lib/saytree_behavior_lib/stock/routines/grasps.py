@@ -17,11 +17,14 @@ from saytree_behavior_lib.stock.routines.stances import Job, choose_reach
 
 PITCHES = (0.85, 1.05, 0.65, 1.25)
 """Radians by which the jaws point below the horizon, the best first. Steep ones clear neighbours and rims."""
+WIDE = 0.11
+STEEP_PITCHES = (1.45, 1.57, 1.3)
+"""A hinged jaw swings back as it opens, so it reaches round something wide only if the tips go deep, from above."""
 JAW_GAP = 0.007
 """Metres between the fixed jaw and the object on the way in."""
 BELOW_TOP = 0.035
 PAST_MIDDLE = 0.025
-MIN_TIP_HEIGHT = 0.022
+TIP_CLEARANCE, JAW_HALF_WIDTH = 0.007, 0.0225
 A_METRE_OF_WIDTH = 100.0
 """The cost of a wide grasp, which spreads hinged jaws into a wedge."""
 
@@ -41,7 +44,7 @@ def choose_grasp(context: Context, name: str, pose: Pose) -> Steps[Reach | None]
     surface, body = support_of(context, name, pose), floor_plan(context.world).bodies[name]
     jobs = []
     for across, width in _spans(context, body, pose):
-        for rank, pitch in enumerate(PITCHES):
+        for rank, pitch in enumerate(PITCHES if width < WIDE else STEEP_PITCHES):
             tool = _tool_pose(body, pose, surface, across, pitch).shifted([0, -width / 2 - JAW_GAP, 0])
             path = (tool.shifted([0, 0, -STANDOFF]), tool, tool.raised(headroom_over(context, pose)))
             jobs.append(Job(0.4 * rank + A_METRE_OF_WIDTH * width, path, width + SPARE_OPENING))
@@ -76,5 +79,5 @@ def _tool_pose(body: Body, pose: Pose, surface: Surface, across: Array, pitch: f
     trunk = body.solids[0]
     rise = max(0.0, float(np.abs(pose.rotation[2]) @ trunk.half_size) - BELOW_TOP)
     tip = pose.shifted(trunk.centre).raised(rise).position + PAST_MIDDLE * ahead
-    tip[2] = max(tip[2], surface.height + MIN_TIP_HEIGHT)
+    tip[2] = max(tip[2], surface.height + TIP_CLEARANCE + JAW_HALF_WIDTH * math.cos(pitch))
     return Pose(tip, np.column_stack([np.cross(across, ahead), across, ahead]))

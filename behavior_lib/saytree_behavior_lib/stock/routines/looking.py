@@ -6,7 +6,7 @@ from itertools import zip_longest
 import numpy as np
 
 from saytree_behavior_lib.behavior import Context, Steps, wait
-from saytree_behavior_lib.capabilities import Failure, Posture
+from saytree_behavior_lib.capabilities import Failure, Posture, View
 from saytree_behavior_lib.floor_plan import floor_plan
 from saytree_behavior_lib.formula import ANY, Atom
 from saytree_behavior_lib.geometry import Surface
@@ -23,18 +23,24 @@ EYE_LEVEL = 0.08
 """How far above a surface to aim."""
 
 
-def look(context: Context, point: Array) -> Steps[None]:
-    """Turn the head to a point, and bring beliefs and `at` facts up to date with all that is in view."""
-    robot = informed_robot(context)
-    yield from wait(robot.head.look_at(point))
-    view = yield from wait(robot.detector.detect())
+def look(context: Context, point: Array) -> Steps[View]:
+    """Turn the head to a point, and glance."""
+    yield from wait(informed_robot(context).head.look_at(point))
+    view = yield from glance(context)
+    if HOME in context.facts:
+        yield from wait(informed_robot(context).arm.assume(Posture.HOME))
+    return view
+
+
+def glance(context: Context) -> Steps[View]:
+    """Bring beliefs and `at` facts up to date with all that is in view. Nothing moves."""
+    view = yield from wait(robot_of(context).detector.detect())
     context.scene.observe(view, context.clock.now())
     for name in filter(context.scene.objects.__contains__, view.sightings):
         context.facts.forget(Atom("at", (name, ANY)))
         if place := seen_place(context, name):
             context.facts.add(Atom("at", (name, place)))
-    if HOME in context.facts:
-        yield from wait(informed_robot(context).arm.assume(Posture.HOME))
+    return view
 
 
 def above(surface: Surface) -> Array:

@@ -21,6 +21,10 @@ SPARE_OPENING = 0.03
 SIDESTEP = 0.01
 IN_REACH_OF_JAWS = 0.04
 REACH_SLACK = 0.05
+ATTEMPTS = 6
+"""Of a step that faults may strike again and again."""
+PATIENCE_S, RETRY_S = 30.0, 3.0
+"""How long to wait for a blocked way to clear, and how often to try it."""
 MAX_STANCES = 4
 """How often one grasp or placement may look again and move the base."""
 
@@ -91,11 +95,35 @@ def drive(context: Context, stance: Stance) -> Steps[None]:
         return
     yield from tuck(context, robot_of(context).arm.posture() or Posture.CHEST)
     try:
-        yield from wait(informed_robot(context).base.go_to(stance))
+        yield from _go_to(context, stance)
     finally:
         for fact in context.facts.matching(Atom("near", (ANY,))):
             if distance_to(context, fact.args[0]) > reach_of(context):
                 context.facts.forget(fact)
+
+
+def lately_blocked(context: Context) -> Stance | None:
+    """A stance that the base has just failed to get to."""
+    blocked = context.scene.blocked
+    return blocked[0] if blocked and context.clock.now() - blocked[1] < PATIENCE_S else None
+
+
+def _go_to(context: Context, stance: Stance) -> Steps[None]:
+    """The first drive that is blocked fails at once, so that another stance is tried. The next waits for the way."""
+    clock = context.clock
+    deadline = clock.now() + PATIENCE_S if lately_blocked(context) else -math.inf
+    while True:
+        try:
+            return (yield from wait(informed_robot(context).base.go_to(stance)))
+        except Failure as failure:
+            if failure.cause != "blocked":
+                raise
+            context.scene.blocked = stance, clock.now()
+            if clock.now() > deadline:
+                raise Failure("blocked", f"{failure}; clear the way", recoverable=failure.recoverable) from failure
+        resume_at = clock.now() + RETRY_S
+        while clock.now() < resume_at:
+            yield None
 
 
 def reach_of(context: Context) -> float:

@@ -12,6 +12,7 @@ from saytree_behavior_lib.floor_plan import PARKING_GAP, floor_plan
 from saytree_behavior_lib.geometry import Surface
 from saytree_behavior_lib.poses import Array, Pose, Stance, wrap
 from saytree_behavior_lib.stock.routines.holding import informed_robot, robot_of
+from saytree_behavior_lib.stock.routines.moving import lately_blocked
 
 MAX_OPTIONS = 150
 HEADING_TOLERANCE = 0.21
@@ -22,6 +23,7 @@ NEAR_WORKSPACE = 0.12
 DRIVING_AT_ALL = 1.0
 A_RADIAN_OF_TURNING = 0.7
 WORST_OF_WORKSPACE = 0.8
+BLOCKED = 6.0
 
 
 class Job(NamedTuple):
@@ -54,6 +56,8 @@ def choose_reach(context: Context, surface: Surface, jobs: Sequence[Job]) -> Ste
         fits = floor_plan(context.world).clearance(stances, robot.base.footprint) >= PARKING_GAP
         costs = DRIVING_AT_ALL + np.linalg.norm(positions - here[:2], axis=1)
         costs += A_RADIAN_OF_TURNING * abs(wrap(yaw - here.yaw)) + WORST_OF_WORKSPACE * samples / len(workspace)
+        if blocked := lately_blocked(context):
+            costs += BLOCKED * (np.linalg.norm(positions - blocked[:2], axis=1) < robot.base.footprint.length)
         for row in np.unique(rows[fits]):
             (ranked,) = np.nonzero(fits & (rows == row))
             # The best sample, and one well apart from it as a last resort.
