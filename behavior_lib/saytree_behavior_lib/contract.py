@@ -3,7 +3,7 @@
 import json
 import math
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Annotated, Literal, Self
 
@@ -11,7 +11,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from saytree_behavior_lib.documents import BadValue, Many, Schema
 from saytree_behavior_lib.errors import unknown
-from saytree_behavior_lib.formula import Atom, Effect, Formula
+from saytree_behavior_lib.formula import Atom, Effect, Formula, literals
 from saytree_behavior_lib.formula_parser import parse_formula
 from saytree_behavior_lib.names import Name, Tag, fold
 
@@ -101,6 +101,8 @@ class Contract(Schema):
     """The conditions that confirm its effects. For a condition: the perception that it needs first, to judge afresh."""
     failures: dict[Tag, EffectText] = Field(default_factory=dict)
     """The causes of failure that change facts, and how. Any other failure changes none."""
+    cost: float = Field(default=1, ge=0.001, le=1e9)
+    """What it costs to run, in any one unit. Synthesis takes the way whose steps cost the least in all."""
     attempts: int = Field(default=3, ge=1, le=100)
     timeout_s: float = Field(default=120, gt=0)
 
@@ -136,6 +138,13 @@ class Step:
 
     def __str__(self) -> str:
         return f"{self.behavior}({', '.join(self.args)})"
+
+    def atoms(self) -> Iterator[Atom]:
+        """Every fact or pattern that it reads or changes."""
+        for formula in filter(None, (self.requires, self.senses)):
+            yield from (literal.atom for literal in literals(formula))
+        for effect in (self.effect, *self.failures.values()):
+            yield from (*effect.deletes, *effect.adds)
 
     @property
     def ports(self) -> dict[str, str]:

@@ -24,13 +24,15 @@ class Atom(NamedTuple):
 
     def covers(self, other: Atom) -> bool:
         """Whether every fact that matches `other` matches this too."""
-        return self.name == other.name and all(a in (ANY, b) for a, b in zip(self.args, other.args, strict=True))
+        if self.name != other.name or ANY not in self.args:
+            return self == other
+        return all(a in (ANY, b) for a, b in zip(self.args, other.args, strict=True))
 
     def overlaps(self, other: Atom) -> bool:
         """Whether some fact matches both."""
-        return self.name == other.name and all(
-            a == b or ANY in (a, b) for a, b in zip(self.args, other.args, strict=True)
-        )
+        if self.name != other.name or ANY not in self.args + other.args:
+            return self == other
+        return all(a == b or ANY in (a, b) for a, b in zip(self.args, other.args, strict=True))
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,7 +85,7 @@ def conjuncts(formula: Formula) -> tuple[Formula, ...]:
 
 def all_of(formulas: Iterable[Formula]) -> Formula:
     """The conjunction, flat and without repeats."""
-    parts = tuple(dict.fromkeys(part for formula in formulas for part in conjuncts(formula)))
+    parts = tuple({part: None for formula in formulas for part in conjuncts(formula)})
     return FALSE if FALSE in parts else parts[0] if len(parts) == 1 else And(parts)
 
 
@@ -108,7 +110,7 @@ def rewrite(formula: Formula, replace: Callable[[Atom], Formula]) -> Formula:
         return replace(formula)
     if isinstance(formula, Not):
         return negate(rewrite(formula.part, replace))
-    return (all_of if isinstance(formula, And) else any_of)(rewrite(part, replace) for part in formula.parts)
+    return (all_of if isinstance(formula, And) else any_of)([rewrite(part, replace) for part in formula.parts])
 
 
 def literals(formula: Formula, positive: bool = True) -> Iterator[Literal]:
@@ -144,10 +146,10 @@ class Effect:
 
     def establishes(self, literal: Literal) -> bool:
         """Whether the literal holds afterwards, whatever held before."""
-        added = any(literal.atom.covers(fact) for fact in self.adds)
+        added = any(map(literal.atom.covers, self.adds))
         return added if literal.positive else not added and any(gone.covers(literal.atom) for gone in self.deletes)
 
     def threatens(self, literal: Literal) -> bool:
         """Whether the literal may hold before and not afterwards."""
         against = self.deletes if literal.positive else self.adds
-        return any(literal.atom.overlaps(atom) for atom in against) and not self.establishes(literal)
+        return any(map(literal.atom.overlaps, against)) and not self.establishes(literal)

@@ -1,90 +1,100 @@
 """Text to formulas. `not` binds tighter than `and`, and `and` tighter than `or`."""
 
 import re
-from functools import lru_cache
+from itertools import islice
 from typing import NoReturn
+from unicodedata import normalize
 
 from saytree_behavior_lib.formula import FALSE, TRUE, Atom, Formula, all_of, any_of, negate
+from saytree_behavior_lib.names import LETTER
 
 MAX_NESTING = 50
+MAX_LENGTH = 2_000_000
 _QUOTED_LENGTH = 120
 _KEYWORDS = ("and", "or", "not")
+_WORD = re.compile(rf"{LETTER}+(?:-{LETTER}+)*")
+_TOKEN = re.compile(rf"{_WORD.pattern}|\S")
 
 
-@lru_cache(maxsize=4096)
 def parse_formula(text: str) -> Formula:
     """Parse `text`, or raise a ValueError that gives the column."""
-    parser = _Parser(text)
+    if len(text) > MAX_LENGTH:
+        raise ValueError(f"a formula of {len(text):,} characters is past the limit of {MAX_LENGTH:,}")
+    parser = _Parser(normalize("NFC", text))
     formula = parser.disjunction(0)
-    if parser.word:
+    if parser.words[parser.at]:
         parser.fail("'and', 'or' or the end")
     return formula
 
 
 class _Parser:
     def __init__(self, text: str) -> None:
+        self.words: list[str] = [*_TOKEN.findall(text), ""]
+        self.at = 0
         self._text = text
-        self._tokens = re.finditer(r"\w+(?:-\w+)*|\S|\Z", text)
-        self._token = next(self._tokens)
-
-    @property
-    def word(self) -> str:
-        return self._token.group()
 
     def fail(self, expected: str) -> NoReturn:
-        found = repr(self.word[:_QUOTED_LENGTH]) if self.word else "the end"
-        quoted = self._text[:_QUOTED_LENGTH]
-        raise ValueError(f"expected {expected} at column {self._token.start() + 1} of {quoted!r}, found {found}")
+        token = next(islice(_TOKEN.finditer(self._text), self.at, None), None)
+        found, column = (repr(token[0][:_QUOTED_LENGTH]), token.start()) if token else ("the end", len(self._text))
+        start = max(0, column - _QUOTED_LENGTH + 20)
+        quoted = "..." * (start > 0) + self._text[start : start + _QUOTED_LENGTH]
+        raise ValueError(f"expected {expected} at column {column + 1} of {quoted!r}, found {found}")
 
     def disjunction(self, depth: int) -> Formula:
         parts = [self._conjunction(depth)]
         while self._accept("or"):
             parts.append(self._conjunction(depth))
-        return any_of(parts)
+        return any_of(parts) if len(parts) > 1 else parts[0]
 
     def _conjunction(self, depth: int) -> Formula:
         parts = [self._operand(depth)]
         while self._accept("and"):
             parts.append(self._operand(depth))
-        return all_of(parts)
+        return all_of(parts) if len(parts) > 1 else parts[0]
 
     def _operand(self, depth: int) -> Formula:
         if depth > MAX_NESTING:
             self.fail(f"at most {MAX_NESTING} levels of nesting")
-        if self._accept("not"):
-            return negate(self._operand(depth + 1))
-        if self._accept("true"):
-            return TRUE
-        if self._accept("false"):
-            return FALSE
-        if self._accept("("):
-            inner = self.disjunction(depth + 1)
-            self._close("')'")
-            return inner
-        return Atom(self._name("a fact"), self._arguments())
+        word = self.words[self.at]
+        if (lowered := word.lower()) in ("and", "or") or not (word == "(" or _WORD.match(word)):
+            self.fail("a fact")
+        self.at += 1
+        match lowered:
+            case "not":
+                return negate(self._operand(depth + 1))
+            case "true" | "false":
+                return TRUE if lowered == "true" else FALSE
+            case "(":
+                inner = self.disjunction(depth + 1)
+                self._close("')'")
+                return inner
+        return Atom(word, self._arguments())
 
     def _arguments(self) -> tuple[str, ...]:
         if not self._accept("(") or self._accept(")"):
             return ()
-        args = [self._name("a name")]
+        args = [self._name()]
         while self._accept(","):
-            args.append(self._name("a name"))
+            args.append(self._name())
         self._close("',' or ')'")
         return tuple(args)
 
-    def _name(self, expected: str) -> str:
-        name = self.word
-        if not re.match(r"\w", name) or name.lower() in _KEYWORDS:
-            self.fail(expected)
-        self._token = next(self._tokens)
-        return name
+    def _name(self) -> str:
+        """An argument may be several words, as in `at(soup can, table 2)`."""
+        words, start = self.words, self.at
+        if not _WORD.match(words[start]):
+            self.fail("a name")
+        self.at += 1
+        while _WORD.match(words[self.at]) and words[self.at].lower() not in _KEYWORDS:
+            self.at += 1
+        return "_".join(words[start : self.at])
 
     def _close(self, expected: str) -> None:
         if not self._accept(")"):
             self.fail(expected)
 
     def _accept(self, word: str) -> bool:
-        if self.word.lower() != word:
+        if self.words[self.at].lower() != word:
             return False
-        self._token = next(self._tokens)
+        self.at += 1
         return True

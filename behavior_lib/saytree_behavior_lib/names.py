@@ -2,14 +2,20 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Annotated
+from unicodedata import normalize
 
 from pydantic import AfterValidator
 
+LETTER = r"[\w\u0300-\u036f\u0900-\u0eff]"
+"""Of a name. Python's `\\w` lacks combining accents, and the vowel signs of Indic scripts and Thai."""
 
+
+@lru_cache(maxsize=2**16)
 def fold(name: str) -> str:
     """The form in which names are compared: `Soup-Can`, `soup can` and `soup_can` are one name."""
-    return re.sub(r"[\s_-]+", "_", name.strip()).casefold()
+    return re.sub(r"[\s_-]+", "_", normalize("NFC", name.strip().casefold()))
 
 
 def spoken(name: str) -> str:
@@ -27,8 +33,8 @@ def by_folded_name(names: Iterable[str]) -> dict[str, str]:
 
 
 def _identifier(name: str) -> str:
-    joined = re.sub(r"[ -]+", "_", name.strip())
-    if not re.fullmatch(r"[^\W_]\w*", joined):
+    joined = re.sub(r"[\s-]+", "_", normalize("NFC", name.strip()))
+    if not re.fullmatch(rf"[^\W_]{LETTER}*", joined):
         raise ValueError(f"{name!r} is not a name: use letters, digits and underscores")
     return joined
 

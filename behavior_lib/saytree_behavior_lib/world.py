@@ -1,6 +1,7 @@
 """A world: the things that can be named, and the facts that hold at the start."""
 
 from collections import defaultdict
+from collections.abc import Container
 from pathlib import Path
 from typing import Literal
 
@@ -67,9 +68,10 @@ class World:
         """The entity with this name, in any letter case."""
         return word if word in self.entities else self._names.get(fold(word))
 
-    def resolve(self, word: str, tag: str, where: str = "") -> str:
-        """The entity that `word` names, which must be a `tag`."""
+    def resolve(self, word: str, tag: str, where: str = "", also: Container[str] = ()) -> str:
+        """The entity that `word` names, which must be a `tag`, or have a tag that will `also` do."""
         name = self.find(word)
-        if name is None or tag not in self.entities[name].tags:
+        tags = self.entities[name].tags if name else ()
+        if name is None or not (tag in tags or any(other in also for other in tags)):
             raise Refusal(unknown(tag, word, self.tagged(tag)), where)
         return name

@@ -1,33 +1,19 @@
 """The XML that carries out a sequence of steps, and recovers along it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from lxml import etree
 
 from saytree_behavior_lib.contract import Step
 from saytree_behavior_lib.domain import Domain
-from saytree_behavior_lib.facts import Facts
-from saytree_behavior_lib.formula import TRUE, Formula, Literal, all_of
-from saytree_tree_engine.loader import Element
+from saytree_behavior_lib.formula import TRUE, Atom, Formula, Literal, all_of
+from saytree_tree_engine.legs import Move
 from saytree_tree_engine.tree import Kind
 
+Element = etree._Element
 
-@dataclass(frozen=True, slots=True)
-class Move:
-    """A step in a plan, and the literals that made its precondition hold there."""
-
-    step: Step
-    support: tuple[Literal, ...]
-
-
-def advance(facts: Facts, steps: Sequence[Step]) -> list[Move]:
-    """Apply the steps to `facts`."""
-    moves = []
-    for step in steps:
-        moves.append(Move(step, tuple(facts.witness(step.requires))))
-        facts.apply(step.effect)
-    return moves
+STEPS_A_STAIRCASE = 20
+"""Each step nests two levels deeper, and XML parsers limit depth."""
 
 
 def node(kind: Kind, children: Sequence[Element] = (), **attributes: str) -> Element:
@@ -54,31 +40,45 @@ def sensed(domain: Domain, formula: Formula) -> Element:
     return sequence([*(node(Kind.FORCE_SUCCESS, [call(step)]) for step in dict.fromkeys(readings)), holds(formula)])
 
 
-def staircase(domain: Domain, moves: Sequence[Move], goal: Formula | None, outcome: Sequence[Literal]) -> Element:
+def staircases(domain: Domain, moves: Sequence[Move], goal: Formula | None, outcome: list[Literal]) -> list[Element]:
     """Each step as "already past it? else reach it, do it and sense it", so a retry resumes at the last sound step.
 
     A step's guard is what the remaining steps need for `outcome`, the literals that meet `goal`. With no goal the
     last step always runs.
     """
-    needs = [list(outcome)]
-    rechecked: list[bool] = []
-    for move in reversed(moves):
-        effect = move.step.effect
-        open_needs = [literal for literal in needs[0] if not effect.establishes(literal)]
-        # A wildcard that this step meets only in part cannot be stated as a need before it, so it is checked after.
-        carried = [literal for literal in open_needs if not _touches(move.step, literal)]
-        rechecked.insert(0, len(carried) < len(open_needs))
-        needs.insert(0, list(dict.fromkeys([*move.support, *carried])))
-    guards: list[Formula | None] = [_conjunction(need) for need in needs[:-1]]
-    guards.append(goal)
+    needs, guards, rechecks = outcome, [goal], list[bool]()
+    for count in reversed(range(len(moves))):
+        move = moves[count]
+        open_needs = [need for need in needs if not move.step.effect.establishes(need)]
+        in_part = [need for need in open_needs if any(map(need.atom.overlaps, move.step.effect.deletes))]
+        # "Nothing is held" cannot be asked for before the step that lets go of the last thing, only checked after it.
+        carried = [need for need in open_needs if need.positive or need not in in_part]
+        carried += [each for need in in_part if not need.positive for each in _removed(moves[:count], need.atom)]
+        needs = list(dict.fromkeys([*move.support, *carried]))
+        guards.append(_conjunction(needs))
+        rechecks.append(bool(in_part))
 
-    reach = [] if guards[0] in (TRUE, None) else [holds(guards[0] or TRUE)]
-    for move, guard, recheck in zip(moves, guards[1:], rechecked, strict=True):
-        body = [*reach, call(move.step), *map(call, domain.confirmations(move.step))]
-        if guard is not None and recheck:
+    flights, reach = [], list[Element]()
+    for count, move in enumerate(moves):
+        before = guards.pop()
+        if count % STEPS_A_STAIRCASE == 0:
+            flights += reach
+            reach = [] if before is None or before == TRUE else [holds(before)]
+        body, guard = [*reach, call(move.step), *map(call, domain.confirmations(move.step))], guards[-1]
+        if rechecks.pop() and guard is not None:
             body.append(holds(guard))
         reach = [sequence(body) if guard is None else node(Kind.FALLBACK, [holds(guard), sequence(body)])]
-    return reach[0]
+    return flights + reach
+
+
+def _removed(moves: Sequence[Move], pattern: Atom) -> list[Literal]:
+    """That the facts which these moves remove, of those that match the pattern, are gone."""
+    gone: dict[Atom, None] = {}
+    for move in moves:
+        gone |= dict.fromkeys(filter(pattern.covers, move.undo.adds))
+        for fact in move.step.effect.adds:
+            gone.pop(fact, None)
+    return [Literal(fact, False) for fact in gone]
 
 
 def _conjunction(need: Sequence[Literal]) -> Formula:
@@ -87,7 +87,3 @@ def _conjunction(need: Sequence[Literal]) -> Formula:
     return all_of(
         literal.formula for literal in need if literal.atom.is_ground or not any(map(literal.atom.covers, facts))
     )
-
-
-def _touches(step: Step, literal: Literal) -> bool:
-    return any(literal.atom.overlaps(atom) for atom in (*step.effect.deletes, *step.effect.adds))
