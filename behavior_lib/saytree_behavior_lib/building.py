@@ -10,6 +10,8 @@ WALL_STANDOFF = 1.0
 """From the middle of the base to the wall that it faces at a painting location."""
 PATCH_WIDTH = 0.9
 """The width of wall that is painted from one location."""
+TURNING_RADIUS = 0.75
+"""The free circle in which the base turns on the spot."""
 
 Outline = Annotated[tuple[tuple[float, float], ...], Field(min_length=3, max_length=1_000)]
 StanceTuple = tuple[float, float, float]

@@ -32,7 +32,7 @@ class BadValue(ValueError):
 class Schema(BaseModel):
     """A mapping in a user's file. Keys match in any letter case, and a misspelt key is an error."""
 
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
 
     @model_validator(mode="before")
     @classmethod

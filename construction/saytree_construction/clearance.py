@@ -8,10 +8,8 @@ import shapely
 from shapely import LineString, Point, Polygon
 from shapely.geometry.base import BaseGeometry
 
-from saytree_behavior_lib.building import PATCH_WIDTH, WALL_STANDOFF, Prism, StanceTuple
+from saytree_behavior_lib.building import PATCH_WIDTH, TURNING_RADIUS, WALL_STANDOFF, Prism, StanceTuple
 
-TURNING_RADIUS = 0.75
-"""The free circle in which the base turns on the spot."""
 PASSAGE_WIDTH = 1.1
 """The narrowest gap that the base drives through."""
 RANGE_CORRECTION = 0.2

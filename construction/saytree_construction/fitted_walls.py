@@ -9,9 +9,9 @@ import numpy as np
 import shapely
 from shapely import Polygon
 
-from saytree_behavior_lib.building import PATCH_WIDTH, WALL_STANDOFF, Prism, StanceTuple
+from saytree_behavior_lib.building import PATCH_WIDTH, TURNING_RADIUS, WALL_STANDOFF, Prism, StanceTuple
 from saytree_behavior_lib.errors import InputError
-from saytree_construction.clearance import PASSAGE_WIDTH, TURNING_RADIUS, Surroundings, ahead, polygons, rectangle
+from saytree_construction.clearance import PASSAGE_WIDTH, Surroundings, ahead, polygons, rectangle
 from saytree_construction.job import Job
 
 THICKNESS = 0.12

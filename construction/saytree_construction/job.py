@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 from saytree_behavior_lib.building import Outline
@@ -40,7 +41,7 @@ class Job:
     """The folder's own world, as written. `job_world` gives the one to run in."""
     building_to_map: MapTransform | None = None
 
-    @property
+    @cached_property
     def locations(self) -> tuple[Location, ...]:
         return tuple(location for room in self.rooms for location in room.locations)
 

@@ -95,11 +95,9 @@ class _RoomRecord(Exported):
     surface: str = Field("", validation_alias=AliasChoices("surface", "task"))
 
 
-_ROOMS = TypeAdapter(list[_RoomRecord])
-
-
 def read_rooms(file: JsonFile) -> tuple[Room, ...]:
-    records = (replace(file, data=[file.data]) if isinstance(file.data, dict) else file).parse(_ROOMS)
+    listed = replace(file, data=[file.data]) if isinstance(file.data, dict) else file
+    records = listed.parse(TypeAdapter(list[_RoomRecord]))
     total = sum(len(record.painting_location) for record in records)
     if not records:
         raise InputError("lists no room", str(file.path))

@@ -10,7 +10,7 @@ import pytest
 from helpers import JOB, calls
 from saytree import Mission, Options
 from saytree.events import Replied, Stepped
-from saytree.jobs.dialogue import urgent_order
+from saytree.inbox import urgent_order
 from saytree.platforms import Platform
 from saytree_behavior_lib.capabilities import Failure
 from saytree_construction.job import load_job
@@ -86,7 +86,7 @@ def test_a_skill_missing_from_the_profile_is_refused(run, job):
     ("said", "walls"),
     [
         (("Skip 2 through 4", "skip(2 to 4)"), [1, 5, 6]),
-        (("Skip the kitchen", "no"), ALL),
+        (("Skip the kitchen", "skip(kitchen)"), [1, 2, 3]),
         (("Only the first and the last", "only(first, last)"), [1, 6]),
         (("Skip the next one", "skip(next)", "painted(location_2)"), [1, 2, 4, 5, 6]),
         (("Stop after 4", "stop_after(4)"), [1, 2, 3, 4]),
@@ -116,7 +116,7 @@ def test_a_drawn_zone_needs_no_model(model_server, job, edits, status, walls):
     square = f"{x} {y}, {x + 0.01} {y}, {x + 0.01} {y + 0.01}, {x} {y + 0.01}"
     with Mission(Options(job=job, dry_run=True, **model_server.options)) as mission:
         for edit in edits:
-            mission._job_mission.say("Stop", None, (parse_edit(edit.format(square=square)),))
+            mission.say("Stop", edits=(parse_edit(edit.format(square=square)),))
         result = mission.run(approve=lambda lines: True)
     assert (result.replies[-1].status, painted(result)) == (status, walls)
 
@@ -151,12 +151,20 @@ def test_history_is_kept(run, model_server):
         (("Drive at 150%", "speed(all): 150%"), "refused"),
         (("Drive slower", "speed(all): 50%"), "question"),
         (("Give 2 99 strokes", "strokes(2): 99"), "refused"),
-        (("Skip 2", "Certainly!"), "failed"),
     ],
 )
 def test_a_bad_amendment_leaves_the_job_unchanged(run, said, status):
     result = run(said)
     assert (result.replies[0].status, painted(result), speeds(result)) == (status, ALL, [1] * 6)
+
+
+@pytest.mark.parametrize("reply", ["Certainly!", (400, {"error": {"message": "overloaded"}})])
+def test_words_that_the_model_fails_on_stop_the_job_until_it_is_resumed(run, cli, model_server, tmp_path, reply):
+    result = run(("Don't paint 3", reply, "painted(location_1)"), run_dir=tmp_path / "run")
+    assert (result.status, painted(result), "could not be read" in result.message) == ("failed", [1], True)
+    model_server.replies["Don't paint 3"] = "skip(3)"
+    steps = cli("resume", tmp_path / "run", "--json").json["steps"]
+    assert [step["ports"]["location"][-1] for step in steps if step["behavior"] == "PaintWall"] == list("12456")
 
 
 def test_questions_are_answered_from_the_record(run):

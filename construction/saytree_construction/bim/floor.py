@@ -8,10 +8,10 @@ import shapely
 from shapely import Polygon
 from shapely.geometry.base import BaseGeometry
 
-from saytree_behavior_lib.building import StanceTuple
+from saytree_behavior_lib.building import TURNING_RADIUS, StanceTuple
 from saytree_behavior_lib.poses import Array
 from saytree_construction.bim.survey import Kind, Solid, Survey
-from saytree_construction.clearance import PASSAGE_WIDTH, TURNING_RADIUS, polygons
+from saytree_construction.clearance import PASSAGE_WIDTH, polygons
 
 STANDING_ROOM = TURNING_RADIUS + 0.03
 DRIVING_ROOM = PASSAGE_WIDTH / 2 + 0.03

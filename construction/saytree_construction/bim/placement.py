@@ -10,12 +10,12 @@ import shapely
 from shapely import Polygon
 from shapely.geometry.base import BaseGeometry
 
-from saytree_behavior_lib.building import PATCH_WIDTH, WALL_STANDOFF, StanceTuple
+from saytree_behavior_lib.building import PATCH_WIDTH, TURNING_RADIUS, WALL_STANDOFF, StanceTuple
 from saytree_behavior_lib.poses import Array
 from saytree_construction.bim.faces import STEP, Face, Mask, covers, runs
 from saytree_construction.bim.floor import Floor, outline_of
 from saytree_construction.bim.survey import Kind
-from saytree_construction.clearance import PAINT_BOTTOM, RANGE_CORRECTION, TURNING_RADIUS, rectangle
+from saytree_construction.clearance import PAINT_BOTTOM, RANGE_CORRECTION, rectangle
 
 FLATNESS = 0.007
 """How far a patch may bulge or hollow. The roller is rigid, and its pile makes up no more than this."""

@@ -1,26 +1,20 @@
 """Applying edits to an agenda. Ranges and limits are decided here, never by the model."""
 
-import math
 import re
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from dataclasses import replace
-
-from pydantic import TypeAdapter
-from shapely import MultiPoint, Point, Polygon
+from heapq import merge
 
 from saytree.jobs.agenda import PAINT, SET_ARM_SPEED, SET_SPEED, Agenda, Hours, Request
 from saytree.jobs.places import Focus, Places, numbers_in_words
-from saytree_behavior_lib.building import WALL_STANDOFF, Outline
+from saytree.jobs.zones import around, distance_to, drawn
+from saytree_behavior_lib.building import TURNING_RADIUS, Outline
 from saytree_behavior_lib.domain import Domain
 from saytree_behavior_lib.errors import Question, Refusal
-from saytree_construction.job import Job, Location
+from saytree_construction.job import Job
 from saytree_llm_planner.jobs.edits import Edit, Verb
 
-ZONE_MARGIN_M = 0.5
-TURNING_RADIUS_M = 0.75
 MOST_KEEP_AWAY_M = 20.0
-_OUTLINE = TypeAdapter[Outline](Outline, config={"allow_inf_nan": False, "defer_build": True})
 _METRES = {"m": 1.0, "met": 1.0, "cm": 0.01, "cen": 0.01, "ft": 0.3048, "fee": 0.3048, "foo": 0.3048, "yar": 0.9144}
 
 
@@ -84,13 +78,13 @@ class Editor:
 
     def _restore(self, numbers: Sequence[int]) -> None:
         """Each goes back before the first that came after it in the job."""
-        requests = list(self.agenda.open)
-        for request in (each for each in self.agenda.skipped if each.number in numbers):
+        chosen = set(numbers)
+        back = sorted((each for each in self.agenda.skipped if each.number in chosen), key=lambda each: each.id)
+        for request in back:
             self._check_allowed(request.number)
-            at = next((index for index, each in enumerate(requests) if each.id > request.id), len(requests))
-            requests.insert(at, request)
-        skipped = tuple(each for each in self.agenda.skipped if each.number not in numbers)
-        self.agenda = replace(self.agenda, open=tuple(requests), skipped=skipped)
+        skipped = tuple(each for each in self.agenda.skipped if each.number not in chosen)
+        requests = tuple(merge(self.agenda.open, back, key=lambda each: each.id))
+        self.agenda = replace(self.agenda, open=requests, skipped=skipped)
 
     def _repeat(self, edit: Edit) -> None:
         agenda = self.agenda
@@ -110,13 +104,14 @@ class Editor:
             raise Question("Before or after which location?")
         numbers = self.spoken_of = self._numbers(edit, edit.places[:-1] if is_relative else edit.places)
         self._restore(numbers)
-        moved = list({each.number: each for each in self._open(numbers)}.values())
+        moved = dict.fromkeys({each.number: each for each in self._open(numbers)}.values())
         rest = [each for each in self.agenda.open if each not in moved]
         at = len(rest) if edit.verb is Verb.DO_LAST else 0
         if is_relative:
             anchors = self._numbers(edit, edit.places[-1:])
-            positions = [index for index, each in enumerate(rest) if each.number in anchors]
-            is_past = edit.verb is Verb.MOVE_AFTER and any(each.number in anchors for each in self.agenda.done)
+            wanted = set(anchors)
+            positions = [index for index, each in enumerate(rest) if each.number in wanted]
+            is_past = edit.verb is Verb.MOVE_AFTER and any(each.number in wanted for each in self.agenda.done)
             if not positions and not is_past:
                 raise Question(f"{numbers_in_words(anchors)} is not among the other walls left. When do you mean?")
             at = 0 if not positions else positions[-1] + 1 if edit.verb is Verb.MOVE_AFTER else positions[0]
@@ -185,18 +180,17 @@ class Editor:
     def _zones_at(self, edit: Edit, place: str) -> dict[str, Outline]:
         """A zone that was drawn has its corners as the edit's value. Any other lies round a room or a location."""
         if edit.value:
-            return {place: _drawn(edit.value)}
+            return {place: drawn(edit.value)}
         if edit.verb is Verb.ALLOW_IN and place in self.agenda.rules.no_go:
             return {place: self.agenda.rules.no_go[place]}
         numbers = self._numbers(edit, [place])
         if not place.isdecimal() and (room := Places(self._job, self.agenda, self._focus).room(place)):
-            return {room.title: _around(room.locations)}
-        return {f"location {number}": _around([self._locations[number]]) for number in numbers}
+            return {room.title: around(room.locations)}
+        return {f"location {number}": around([self._locations[number]]) for number in numbers}
 
     def _zone_over(self, number: int) -> str | None:
-        stance = Point(self._locations[number].stance[:2])
-        zones = self.agenda.rules.no_go.items()
-        return next((name for name, outline in zones if Polygon(outline).distance(stance) < TURNING_RADIUS_M), None)
+        stance, zones = self._locations[number].stance[:2], self.agenda.rules.no_go.items()
+        return next((name for name, outline in zones if distance_to(outline, stance) < TURNING_RADIUS), None)
 
     def _check_allowed(self, number: int) -> None:
         if zone := self._zone_over(number):
@@ -217,20 +211,3 @@ def _read_hours(text: str) -> Hours:
     if start == end:
         raise Question("From what time until what time?")
     return start, end
-
-
-def _drawn(corners: str) -> Outline:
-    """From `x y, x y, x y` in the map frame."""
-    with suppress(ValueError):
-        outline = _OUTLINE.validate_python([corner.split() for corner in corners.split(",")])
-        if Polygon(outline).is_valid:
-            return outline
-    raise Refusal("A no-go zone needs three or more corners round some area, and edges that do not cross.")
-
-
-def _around(locations: Sequence[Location]) -> Outline:
-    """The floor where the robot would stand for these locations, up to their walls."""
-    stances = [location.stance for location in locations]
-    points = [(x + d * math.cos(turn), y + d * math.sin(turn)) for x, y, turn in stances for d in (0, WALL_STANDOFF)]
-    zone = MultiPoint(points).convex_hull.buffer(ZONE_MARGIN_M, quad_segs=2)
-    return tuple((round(x, 3), round(y, 3)) for x, y in zone.exterior.coords[:-1])

@@ -2,30 +2,30 @@
 
 from dataclasses import replace
 from datetime import datetime, timedelta
-from itertools import takewhile
 
 from py_trees.common import Status as NodeStatus
 
 from saytree.controls import Controls
 from saytree.events import AgendaSet, Event, Listener, Paused, Replied, Stepped
 from saytree.execution import Execution
+from saytree.inbox import SIMULATED_TICK_S, TOO_LATE
 from saytree.jobs import wording
 from saytree.jobs.agenda import NAVIGATE, PAINT
 from saytree.jobs.dialogue import Dialogue, Utterance
 from saytree.jobs.rules import RuleKeeper
 from saytree.jobs.supervision import Supervision
-from saytree.result import Reply, Result, Status
+from saytree.result import STOPPED, Reply, Result, Status
 from saytree_behavior_lib.behavior import Context
 from saytree_behavior_lib.capabilities import Failure
 from saytree_behavior_lib.contract import Step
 from saytree_behavior_lib.domain import Domain
+from saytree_behavior_lib.errors import Question, Refusal
 from saytree_behavior_lib.formula import Atom
 from saytree_llm_planner.jobs.edits import is_change
 from saytree_tree_engine.plan import Plan
 
 MOST_WAIT_S = 1800.0
 """After waiting this long for a rule or an answer, the run ends and can be resumed."""
-SIMULATED_TICK_S = 0.02
 
 
 class JobRun:
@@ -74,7 +74,7 @@ class JobRun:
         while self._is_waiting_for_words() and not (self._controls.stopped or self._ending):
             self._go_on()
             self._context.clock.advance()
-        return bool(self._controls.stopped or self._ending or not state.schedule().steps)
+        return bool(self._controls.stopped or self._ending or not state.schedule().next_step)
 
     def _give_up(self, trouble: str) -> None:
         """One wall that cannot be done must not cost the others. If it was the room's turn, the room goes."""
@@ -90,7 +90,7 @@ class JobRun:
         scheduled = self._state.schedule()
         report = " ".join([wording.summary(scheduled.agenda), *wording.held_back(scheduled.agenda, scheduled.held)])
         if self._controls.stopped:
-            return "canceled", f"stopped on request. {report}"
+            return "canceled", f"{STOPPED}. {report}"
         if self._ending:
             return self._ending[0], f"{self._ending[1]}. {report}"
         if not scheduled.held:
@@ -131,6 +131,11 @@ class JobRun:
 
     def _respond(self, heard: Utterance) -> None:
         state = self._state
+        if heard.error and not isinstance(heard.error, Refusal | Question):
+            # The words may have been "don't paint 3". A resumed run reads them again.
+            self._ending = ("failed", f"{heard.text!r} could not be read: {heard.error}")
+            self._send(heard, Reply(heard.text, "canceled", f"{heard.error}. {TOO_LATE}"))
+            return
         before = state.agenda
         reply = state.respond(heard)
         if is_change(heard.edits):
@@ -143,11 +148,15 @@ class JobRun:
 
     def _carry_on_if_wanted(self) -> None:
         """Leave the running step alone if it is still the next one. Settings that come before it apply at once."""
-        steps = self._state.schedule().steps
-        settings = list(takewhile(lambda step: not step.contract.occupies, steps))
-        is_next = steps[len(settings) : len(settings) + 1] == (self._state.current,)
-        if not (is_next and all(map(self._execution.run_beside, settings))):
-            self._state.current = None
+        settings = []
+        for step in self._state.schedule().steps():
+            if not step.contract.occupies:
+                settings.append(step)
+            elif step == self._state.current and all(map(self._execution.run_beside, settings)):
+                return
+            else:
+                break
+        self._state.current = None
 
     def _adopt(self, plan: Plan | None = None, answers: int | None = None) -> None:
         self._listener(AgendaSet(self._state.agenda, plan, answers))
@@ -164,7 +173,7 @@ class JobRun:
     def _too_late(self, utterance: Utterance) -> Reply:
         if utterance.order == "stop" and self._controls.stopped:
             return self._state.respond(utterance)
-        return Reply(utterance.text, "canceled", "The run ended before this was acted on.")
+        return Reply(utterance.text, "canceled", TOO_LATE)
 
     def _on_event(self, event: Event) -> None:
         state = self._state

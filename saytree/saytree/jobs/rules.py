@@ -5,10 +5,9 @@ from collections.abc import Callable
 from contextlib import suppress
 from datetime import datetime
 
-from shapely import Point, Polygon
-
 from saytree.jobs.agenda import PAINT, Agenda, Hours, Rules
 from saytree.jobs.wording import in_words
+from saytree.jobs.zones import distance_to
 from saytree_behavior_lib.behavior import Context
 from saytree_behavior_lib.building import WALL_STANDOFF, Outline
 from saytree_behavior_lib.capabilities import Failure, is_fitted
@@ -40,8 +39,7 @@ class RuleKeeper:
         self._context = context
         self._today = today
         self._rules = Rules()
-        self._outlines: dict[str, Outline] = {}
-        self._zones: dict[str, Polygon] = {}
+        self._zones: dict[str, Outline] = {}
         self._inside: set[str] = set()
         self._too_near_at = -math.inf
 
@@ -49,9 +47,8 @@ class RuleKeeper:
         building, robot = self._context.world.building, self._context.robot
         zones: dict[str, Outline] = {**(building.no_go if building else {}), **rules.no_go}
         self._rules = rules
-        if zones != self._outlines:
-            self._outlines = zones
-            self._zones = {name: Polygon(outline) for name, outline in zones.items()}
+        if zones != self._zones:
+            self._zones = zones
             # A zone that is declared round the robot is one to leave, not one that it has entered.
             self._inside = self._zones_entered()
             if robot:
@@ -78,8 +75,8 @@ class RuleKeeper:
     def _zones_entered(self) -> set[str]:
         if not (self._zones and self._context.robot):
             return set()
-        position = Point(self._context.robot.base.stance()[:2])
-        return {name for name, zone in self._zones.items() if zone.contains(position)}
+        position = self._context.robot.base.stance()[:2]
+        return {name for name, outline in self._zones.items() if not distance_to(outline, position)}
 
     def _minute(self) -> int:
         now = self._today()

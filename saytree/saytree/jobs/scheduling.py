@@ -1,9 +1,10 @@
 """Which of a job's open requests may be worked on now, and the tree that does them."""
 
-from collections import Counter
-from collections.abc import Mapping
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
+from heapq import heappop, heappush
 
 from saytree.jobs.agenda import Agenda, Request
 from saytree.jobs.wording import describe
@@ -11,20 +12,26 @@ from saytree_behavior_lib.contract import Step
 from saytree_behavior_lib.domain import Domain
 from saytree_behavior_lib.errors import Refusal
 from saytree_construction.job import Job, Room
-from saytree_tree_engine.task import Perform, Task
 
 
 @dataclass(frozen=True, slots=True)
 class Schedule:
+    domain: Domain
     agenda: Agenda
     """With the requests that can be worked on first."""
     held: Mapping[int, str]
     """Why each of the others must wait, by id."""
-    steps: tuple[Step, ...]
+
+    def steps(self) -> Iterator[Step]:
+        """Each is worked out as it is taken, so the next few cost no more in a long job."""
+        for call in self.agenda.calls(len(self.agenda.open) - len(self.held)):
+            if call.name not in self.domain.library.contracts:
+                raise Refusal(f"the job needs {call.name}, which the robot's library lacks")
+            yield self.domain.checked_step(*call)
 
     @property
-    def task(self) -> Task:
-        return Task(tuple(map(Perform, self.steps)))
+    def next_step(self) -> Step | None:
+        return next(self.steps(), None)
 
     @property
     def read_back(self) -> tuple[str, ...]:
@@ -34,23 +41,30 @@ class Schedule:
 def schedule(job: Job, domain: Domain, agenda: Agenda, now: datetime, failed: Mapping[int, str]) -> Schedule:
     """Keep the agenda's order, except that a room waits for those that must be painted before it."""
     rooms = {room.name: room for room in job.rooms}
-    held = {each.id: why for each in agenda.open if (why := failed.get(each.id) or _waits(rooms[each.room], now))}
+    waits = {room.name: _waits(room, now) for room in job.rooms}
+    held = {each.id: why for each in agenda.open if (why := failed.get(each.id) or waits[each.room])}
     left = Counter(request.room for request in agenda.open)
-    waiting = [request for request in agenda.open if request.id not in held]
-    ready: list[Request] = []
+    free = [request for request in agenda.open if request.id not in held]
+    ready = list(_in_order(free, rooms, left))
+    for request in free:
+        if unfinished := [rooms[name].title for name in rooms[request.room].after if left[name]]:
+            held[request.id] = f"until {', '.join(unfinished)} is painted"
+    return Schedule(domain, replace(agenda, open=(*ready, *(each for each in agenda.open if each.id in held))), held)
 
-    def unfinished(request: Request) -> list[str]:
-        return [rooms[name].title for name in rooms[request.room].after if left[name]]
 
-    while (index := next((at for at, each in enumerate(waiting) if not unfinished(each)), None)) is not None:
-        ready.append(waiting.pop(index))
-        left[ready[-1].room] -= 1
-    held |= {request.id: f"until {', '.join(unfinished(request))} is painted" for request in waiting}
-    agenda = replace(agenda, open=(*ready, *(request for request in agenda.open if request.id in held)))
-    calls = list(agenda.calls(len(ready)))
-    if missing := {call.name for call in calls} - domain.library.contracts.keys():
-        raise Refusal(f"the job needs {', '.join(sorted(missing))}, which the robot's library lacks")
-    return Schedule(agenda, held, tuple(domain.checked_step(*call) for call in calls))
+def _in_order(requests: Sequence[Request], rooms: Mapping[str, Room], left: Counter[str]) -> Iterator[Request]:
+    """Always the first whose room waits for no other. `left` is counted down."""
+    queue = list(range(len(requests)))
+    set_aside: defaultdict[str, list[int]] = defaultdict(list)
+    while queue:
+        request = requests[index := heappop(queue)]
+        if awaited := next((name for name in rooms[request.room].after if left[name]), None):
+            set_aside[awaited].append(index)
+            continue
+        yield request
+        left[request.room] -= 1
+        for waiting in () if left[request.room] else set_aside.pop(request.room, ()):
+            heappush(queue, waiting)
 
 
 def _waits(room: Room, now: datetime) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import datetime
 
+from saytree.inbox import ORDER_REPLIES, consent
 from saytree.jobs import wording
 from saytree.jobs.agenda import PAINT, Agenda
 from saytree.jobs.dialogue import Utterance
@@ -21,12 +22,8 @@ from saytree_behavior_lib.facts import Facts
 from saytree_behavior_lib.names import spoken
 from saytree_construction.job import Job
 from saytree_llm_planner.jobs.edits import Verb, is_change
-from saytree_llm_planner.words import tokens
 from saytree_tree_engine.plan import Plan, plan_task
-
-_YES = {"yes", "y", "yeah", "yep", "approve", "approved", "confirm", "confirmed"}
-_NO = {"no", "n", "nope", "cancel", "discard", "reject"}
-_ORDERS = {"stop": "Stopping.", "pause": "Paused. Say resume to go on.", "resume": "Going on."}
+from saytree_tree_engine.task import Perform, Task
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,8 +57,9 @@ class Supervision:
         return schedule(self._job, self._domain, agenda or self.agenda, self.today(), self.failed)
 
     def plan(self, scheduled: Schedule, facts: Facts | None = None) -> Plan:
-        check_skills(self._job, (step.behavior for step in scheduled.steps))
-        plan = plan_task(self._domain, facts or self._facts, scheduled.task, recovery=self._recovery)
+        steps = list(scheduled.steps())
+        check_skills(self._job, (step.behavior for step in steps))
+        plan = plan_task(self._domain, facts or self._facts, Task(tuple(map(Perform, steps))), recovery=self._recovery)
         if plan.verdict.status != "proven":
             raise Refusal(f"the job's tree is {plan.verdict.status}: {plan.verdict}")
         return plan
@@ -80,18 +78,17 @@ class Supervision:
         return verify
 
     def is_answer(self, text: str) -> bool:
-        words = {word for word in tokens(text) if word.isalnum()} - {"please", "ok", "okay", "thanks", "it", "do"}
-        return self.proposal is not None and (words <= _YES or words <= _NO)
+        return self.proposal is not None and consent(text) is not None
 
     def respond(self, utterance: Utterance) -> Reply:
         """An amendment takes effect here, once it is verified and approved."""
         started, text = time.perf_counter(), utterance.text
         try:
             if utterance.order:
-                return self._reply(text, _ORDERS[utterance.order])
+                return self._reply(text, ORDER_REPLIES[utterance.order])
             if self.proposal and not utterance.edits and self.is_answer(text):
                 proposal, self.proposal = self.proposal, None
-                if _NO & set(tokens(text)):
+                if not consent(text):
                     return self._reply(text, "Discarded. The job goes on unchanged.")
                 return replace(self._amend(proposal.utterance, approved=proposal.diff), said=text)
             if utterance.error:
@@ -178,5 +175,5 @@ class Supervision:
         return " ".join([wording.summary(agenda), f"Amendments: {said}.", *wording.describe_rules(agenda.rules)])
 
     def _reply(self, said: str, message: str) -> Reply:
-        action = self.current or next(iter(self.schedule().steps), None)
+        action = self.current or self.schedule().next_step
         return Reply(said, "succeeded", message, "busy" if self.current else "next_action", str(action or ""))
