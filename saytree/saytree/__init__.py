@@ -16,28 +16,42 @@ if TYPE_CHECKING:
     from saytree.result import Result
     from saytree_behavior_lib.errors import InputError, Question, Refusal, SaytreeError
     from saytree_llm_planner.model import ModelError
+    from saytree_tree_engine.nodes.functions import Output
     from saytree_tree_engine.plan import Plan
+    from saytree_tree_engine.registry import Registry
+    from saytree_tree_engine.runtime import Watcher
+    from saytree_tree_engine.status import NodeState, TreeError
 
 __all__ = [
     "Event",
     "InputError",
     "Mission",
     "ModelError",
+    "NodeState",
     "Options",
+    "Output",
     "Plan",
     "Question",
     "Refusal",
+    "Registry",
     "Result",
     "SaytreeError",
+    "TreeError",
+    "Watcher",
 ]
 
 _MODULES = {
     "Event": "saytree.events",
     "Mission": "saytree.mission",
     "ModelError": "saytree_llm_planner.model",
+    "NodeState": "saytree_tree_engine.status",
     "Options": "saytree.options",
+    "Output": "saytree_tree_engine.nodes.functions",
     "Plan": "saytree_tree_engine.plan",
+    "Registry": "saytree_tree_engine.registry",
     "Result": "saytree.result",
+    "TreeError": "saytree_tree_engine.status",
+    "Watcher": "saytree_tree_engine.runtime",
 }
 
 

@@ -3,13 +3,12 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from py_trees.behaviour import Behaviour
-
 from saytree.jobs.agenda import Agenda
 from saytree.result import Reply, Result
 from saytree_behavior_lib.behavior import StepEvent
 from saytree_llm_planner.jobs.edits import Edit
 from saytree_tree_engine.continuation import Position
+from saytree_tree_engine.nodes.base import TreeNode
 from saytree_tree_engine.plan import Plan
 from saytree_tree_engine.task import Task
 
@@ -97,9 +96,32 @@ class Finished:
 
 
 @dataclass(frozen=True, slots=True)
+class Compiled:
+    """A tree is about to get its first tick."""
+
+    root: TreeNode
+    stand_still: Callable[[Callable[[], bool]], None]
+    """For a watcher, in mid-tick: bring the robot to rest, and wait while the argument says so, or until a stop."""
+
+
+@dataclass(frozen=True, slots=True)
+class Debugged:
+    """Groot2 holds the robot at a node, or has forced its result."""
+
+    node: str
+    outcome: str
+    """BREAKPOINT, SUCCESS or FAILURE."""
+
+    def __str__(self) -> str:
+        if self.outcome == "BREAKPOINT":
+            return f"Groot2 holds the robot at {self.node}"
+        return f"Groot2 forced {self.outcome} on {self.node}"
+
+
+@dataclass(frozen=True, slots=True)
 class Ticked:
     robot_s: float
-    root: Behaviour
+    root: TreeNode
 
 
 @dataclass(frozen=True, slots=True)
@@ -110,6 +132,6 @@ class Paused:
     is_paused: bool
 
 
-Event = Working | Planned | Stepped | Paused | Ticked | Heard | AgendaSet | Replied | Finished
+Event = Working | Planned | Stepped | Paused | Compiled | Ticked | Debugged | Heard | AgendaSet | Replied | Finished
 Listener = Callable[[Event], None]
 """Called on the thread that ticks the tree, so it must return at once. Working and Heard may come from others."""

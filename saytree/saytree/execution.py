@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable
 from contextlib import nullcontext
 from dataclasses import replace
+from functools import partial
 from itertools import count
 
 from py_trees.behaviour import Behaviour
@@ -11,7 +12,7 @@ from py_trees.common import Status as NodeStatus
 
 from saytree.clocks import StoppedClock
 from saytree.controls import Controls
-from saytree.events import Listener, Paused, Stepped, Ticked
+from saytree.events import Compiled, Listener, Paused, Stepped, Ticked
 from saytree.hangs import HangGuard
 from saytree.progress import Progress
 from saytree.result import STOPPED, Result, Status
@@ -90,7 +91,8 @@ class Execution:
             root = self.tick_to_end(plan.root, go_on=go_on, must_wait=must_wait)
             self._plan = None
             checkpoint = _last_checkpoint(plan, root)
-            goal = all_of(checkpoint.standing) if checkpoint else plan.goal or self.progress.ends()
+            is_at_end = checkpoint and not checkpoint.stages  # a forced result can end a tree anywhere
+            goal = all_of(checkpoint.standing) if checkpoint and is_at_end else plan.goal or self.progress.ends()
             if root.status is NodeStatus.SUCCESS and self._context.facts.holds(goal):
                 sensing = self.tick_to_end(self._sensing(goal), shown=False, go_on=go_on, must_wait=must_wait)
                 if sensing.status is NodeStatus.SUCCESS:
@@ -132,6 +134,8 @@ class Execution:
         While `must_wait` says so the robot stands still, as in a pause, and `go_on` is still asked.
         """
         root, controls = compile_tree(tree, self._domain.library, self._context), self._controls
+        if shown:
+            self._listener(Compiled(root, partial(self._stand_still, root)))
         try:
             with self._guard.watching() if self._context.robot else nullcontext():
                 while not self._context.is_ending() and go_on():
@@ -151,7 +155,7 @@ class Execution:
             self._come_to_rest()
         return root
 
-    def _tick(self, root: Behaviour, shown: bool) -> NodeStatus:
+    def _tick(self, root: TreeNode, shown: bool) -> NodeStatus:
         self._guard.tick = object()
         try:
             root.tick_once()
@@ -168,10 +172,8 @@ class Execution:
         must_find, must_run = self._domain.sensors(support), self._domain.sensors(excluded)
         # What was believed from the start has not been seen yet, and may be out of view.
         seen = set(self.progress.succeeded)
-        must_run = [
-            step for each in must_find if each not in seen for step in self._domain.confirmations(each)
-        ] + must_run
-        checks: list[Node] = [Builtin(Kind.FORCE_SUCCESS, "", "", (Call(step, ""),)) for step in must_run]
+        looks = [step for sensor in must_find if sensor not in seen for step in self._domain.confirmations(sensor)]
+        checks: list[Node] = [Builtin(Kind.FORCE_SUCCESS, "", "", (Call(step, ""),)) for step in looks + must_run]
         checks += [Call(sensor, "") for sensor in must_find]
         return Builtin(Kind.SEQUENCE, "Sense the goal again", "", (*checks, Holds(goal, "")))
 
@@ -186,8 +188,9 @@ class Execution:
         self._listener(Paused(self._elapsed(), False))
 
     def _stand_still(self, root: TreeNode, goes_on: Callable[[], bool]) -> None:
-        """Halt only the running leaves. Their parents keep their places, and start them afresh afterwards."""
+        """Halt only the behaviors. Every node keeps its place, and they start afresh afterwards."""
         root.tree.suspend()
+        tick, self._guard.tick = self._guard.tick, None
         self._come_to_rest()
         self.is_standing_still = True
         try:
@@ -196,7 +199,7 @@ class Execution:
                 self._context.clock.advance()
                 time.sleep(max(0.0, due - time.monotonic()))
         finally:
-            self.is_standing_still = False
+            self.is_standing_still, self._guard.tick = False, tick
             root.tree.resume()
 
     def _come_to_rest(self) -> None:

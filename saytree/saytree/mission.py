@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from concurrent.futures import Future
+from contextlib import ExitStack, closing
 from dataclasses import replace
 from pathlib import Path
 from threading import Lock, RLock
@@ -11,7 +12,7 @@ from saytree.amending.hearing import Hearing
 from saytree.amending.plan_run import PlanRun, Setting
 from saytree.clocks import CheckedClock
 from saytree.controls import Controls
-from saytree.events import Event, Finished, Listener, Planned, Stepped, Working
+from saytree.events import Compiled, Event, Finished, Listener, Planned, Stepped, Working
 from saytree.inbox import Inbox
 from saytree.jobs.job_mission import JobMission
 from saytree.ledger import Ledger, Totals
@@ -67,7 +68,9 @@ class Mission:
         self._busy, self._planner_turn, self._speaking = Lock(), RLock(), RLock()
         self._stopping: list[Handle[Any]] = []
         self._ledger = Ledger(lambda: self._planning.model_calls, lambda: self._job.dialogue_s if self._job else 0.0)
-        self._recorder = Recorder(options, lambda: self.facts, self._ledger.totals, self._robot_state, controls.fail)
+        self._recorder = Recorder(
+            options, self.domain.library, lambda: self.facts, self._ledger.totals, self._robot_state, controls.fail
+        )
         self._history: History | None = None
         self._continuation: Plan | None = None
         self._spoken: tuple[Plan, str] | None = None
@@ -82,6 +85,11 @@ class Mission:
         )
         self._hearing = Hearing(self._setting)
         self.start_over(self.domain.starting_facts())
+        self._groot = None
+        if options.groot_port is not None:
+            from saytree.groot.server import GrootServer
+
+            self._groot = GrootServer(options.groot_port, self.domain.library, controls, self._emit)
 
     @classmethod
     def reopen(
@@ -93,14 +101,12 @@ class Mission:
         **changes: Any,
     ) -> Self:
         """Take up a run where its journal ends; `run()` then carries it on. `changes` replace its stored options."""
-        journal = Journal(Path(run_dir), is_new=False)
-        try:
+        with ExitStack() as undo:
+            journal = undo.enter_context(closing(Journal(Path(run_dir), is_new=False)))
             history = read_history(Path(run_dir))
-            mission = cls(replace(history.options, **changes), listener, platform, understand)
+            mission = undo.enter_context(cls(replace(history.options, **changes), listener, platform, understand))
             mission._take_up(history, journal)
-        except BaseException:
-            journal.close()
-            raise
+            undo.pop_all()
         return mission
 
     @property
@@ -165,7 +171,7 @@ class Mission:
                 return self._job.make_plan(self.facts)
         with self._ledger.planning():
             if tree is not None:
-                return plan_tree(self.domain, self.facts, read_bytes(Path(tree)), str(tree), formula)
+                return plan_tree(self.domain, self.facts, read_bytes(Path(tree)), Path(tree), formula)
             if formula is not None:
                 return plan_task(self.domain, self.facts, Task((Achieve(formula),)), recovery=recovery)
             if history:
@@ -252,6 +258,8 @@ class Mission:
         self._hearing.end()
         self._planning.close()
         self._recorder.close()
+        if self._groot:
+            self._groot.close()
         if self._platform:
             self._platform.close()
 
@@ -342,6 +350,8 @@ class Mission:
         self._ledger.running_s = getattr(event, "robot_s", self._ledger.running_s)
         if isinstance(event, Stepped):
             self._speed = event.speed
+        elif isinstance(event, Compiled) and self._groot:
+            self._groot.show(event, is_hardware=self.platform.is_hardware, may_force=self.options.groot_force)
         self._recorder.record(event)
         if self._listener:
             self._listener(event)

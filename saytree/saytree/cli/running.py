@@ -62,8 +62,10 @@ def log_command(arguments: Namespace, options: Options, terminal: Terminal) -> i
 
 
 def _paced(options: Options, terminal: Terminal) -> Options:
-    is_watched = options.pace is None and options.is_simulated and terminal.is_watched
-    return replace(options, pace=WATCHED_PACE) if is_watched else options
+    is_watched = terminal.is_watched or options.groot_port is not None
+    return (
+        replace(options, pace=WATCHED_PACE) if is_watched and options.pace is None and options.is_simulated else options
+    )
 
 
 class _Sitting:
@@ -127,5 +129,5 @@ class _Sitting:
 
     def _end_a_hopeless_pause(self) -> None:
         """With its input closed, nobody could ever tell the robot to go on."""
-        if self._is_paused and self._has_input_ended and self._mission:
+        if self._is_paused and (self._has_input_ended or not self._is_listening) and self._mission:
             self._mission.stop()

@@ -16,7 +16,7 @@ from rich.text import Text
 from saytree.cli.keyboard import Keyboard
 from saytree.cli.text import printable
 from saytree.cli.tree_view import tree_view
-from saytree.events import Event, Planned, Replied, Stepped, Ticked, Working
+from saytree.events import Debugged, Event, Planned, Replied, Stepped, Ticked, Working
 from saytree.result import Result
 
 FRAMES_PER_SECOND = 12
@@ -81,6 +81,8 @@ class Terminal:
                 self.note(reply.message, "cyan" if reply.status == "succeeded" else "yellow")
                 for line in reply.diff:
                     self.note(line, "green" if line.startswith("+") else "red")
+            case Debugged() if not self._as_json:
+                self.note(str(event), "yellow")
             case Stepped() if not self._as_json:
                 self._show_step(event)
             case Ticked() if self.is_watched and self._may_draw and time.monotonic() > self._next_frame:

@@ -25,6 +25,7 @@ from saytree_behavior_lib.documents import read_bytes
 from saytree_behavior_lib.errors import InputError, SaytreeError
 from saytree_llm_planner.instruction import clean_instruction
 from saytree_robot_bridges.config import load_config
+from saytree_tree_engine.document import Document
 
 if TYPE_CHECKING:
     from saytree.ros.client import ExecutorClient
@@ -95,7 +96,8 @@ def _goal_fields(arguments: Namespace) -> dict[str, Any]:
     if arguments.dry_run or arguments.robot or arguments.world or arguments.library or arguments.job or arguments.fault:
         raise InputError("the executor's robot, world and way of running are set by `saytree ros up`, and not here")
     try:
-        tree = read_bytes(Path(arguments.tree)).decode() if arguments.tree else ""
+        path = arguments.tree and Path(arguments.tree)
+        tree = Document(read_bytes(path), path).bundled().decode() if path else ""
     except UnicodeDecodeError as error:
         raise InputError("a tree that is sent over ROS must be UTF-8", arguments.tree) from error
     words = clean_instruction(" ".join(arguments.instruction)) if arguments.instruction else ""

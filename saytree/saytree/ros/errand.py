@@ -11,7 +11,7 @@ from typing import Any
 from py_trees.behaviour import Behaviour
 from saytree_interfaces.action import ExecuteInstruction
 
-from saytree.events import Event, Paused, Planned, Replied, Stepped, Ticked, Working
+from saytree.events import Debugged, Event, Paused, Planned, Replied, Stepped, Ticked, Working
 from saytree.result import Reply
 
 
@@ -77,6 +77,8 @@ class Errand:
             case Planned():
                 self._root, self.feedback.progress = None, 0.0
                 self.tell(event.cause and f"planning again, since {event.cause}", "running", event.read_back)
+            case Debugged():
+                self.tell(str(event))
             case Paused():
                 self.tell("paused" if event.is_paused else "resumed", "paused" if event.is_paused else "running")
             case Replied(reply=reply):

@@ -32,7 +32,8 @@ PARAMETERS = {
     "planner": Setting("intent", "what the model writes: intent or xml", "planner"),
     "recovery": Setting(True, "retry and replan after a failure", "recovery"),
     "run_dir": Setting("", "where the journal goes; by default among the user's state files", "run_dir"),
-    "groot_port": Setting(0, "the port on which Groot2 may watch; 0 for none"),
+    "groot_port": Setting(0, "the port on which Groot2 may watch; 0 for none", "groot_port"),
+    "groot_force": Setting(False, "let Groot2 force a node's result on a real robot", "groot_force"),
     "dry_run": Setting(False, "contracts only, with no physics", "dry_run"),
     "seed": Setting(0, "draws the simulated poses", "seed"),
     "faults": Setting("", "faults to inject into the simulator, separated by commas", "faults"),
@@ -61,14 +62,12 @@ def typed(name: str, given: Any) -> Value:
 
 
 def options_from(values: Values) -> Options:
-    if values["groot_port"]:
-        raise InputError("groot_port is set, but this version of saytree has no Groot2 publisher")
     for name in ("approval_timeout_s", "planner_timeout_s"):
         if not values[name] > 0:
             raise InputError(f"{name} must be above 0, not {values[name]:g}")
     fields = {setting.option: values[name] for name, setting in PARAMETERS.items() if setting.option}
     fields["faults"] = tuple(fault.strip() for fault in fields["faults"].split(",") if fault.strip())
-    fields["model_timeout_s"] = fields["model_timeout_s"] or None
+    fields |= {name: fields[name] or None for name in ("model_timeout_s", "groot_port")}
     return Options(**{name: value for name, value in fields.items() if value != ""})
 
 

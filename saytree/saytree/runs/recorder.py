@@ -12,7 +12,21 @@ from typing import Any
 
 from platformdirs import user_state_path
 
-from saytree.events import AgendaSet, Event, Finished, Heard, Paused, Planned, Replied, Stepped, Ticked
+from saytree.events import (
+    AgendaSet,
+    Compiled,
+    Debugged,
+    Event,
+    Finished,
+    Heard,
+    Paused,
+    Planned,
+    Replied,
+    Stepped,
+    Ticked,
+    Working,
+)
+from saytree.groot.btlog import TreeLogger
 from saytree.ledger import Totals
 from saytree.options import Options
 from saytree.runs.history import AGENDA, OF_ONE_SITTING, OPTIONS
@@ -20,6 +34,7 @@ from saytree.runs.journal import VERSION, Journal
 from saytree_behavior_lib.errors import SaytreeError
 from saytree_behavior_lib.facts import Facts
 from saytree_behavior_lib.formula import Atom
+from saytree_behavior_lib.library import Library
 from saytree_tree_engine.task import Task
 from saytree_tree_engine.task_json import task_to_json
 
@@ -32,6 +47,7 @@ class Recorder:
     def __init__(
         self,
         options: Options,
+        library: Library,
         facts: Callable[[], Facts],
         totals: Callable[[], Totals],
         robot_state: Callable[[], Mapping[str, Any]],
@@ -40,6 +56,8 @@ class Recorder:
         """`on_fault` is told why something could not be written. It is kept, and written as soon as it can be."""
         self.journal: Journal | None = None
         self._options = options
+        self._library = library
+        self._trees: TreeLogger | None = None
         self._facts = facts
         self._totals = totals
         self._robot_state = robot_state
@@ -59,7 +77,7 @@ class Recorder:
     def move_to(self, folder: Path) -> None:
         """End this run. The next begins there."""
         self.close()
-        self._folder, self._known = folder, set()
+        self._folder = folder
 
     def begin(self, site: Mapping[str, Any] | None, heard: Sequence[Heard]) -> None:
         """Start a new run, unless one is open. A dry run is kept only where a folder is named.
@@ -73,7 +91,7 @@ class Recorder:
             return
         name = f"{datetime.now():%Y%m%d-%H%M%S}-{secrets.token_hex(3)}"
         folder = self._folder or user_state_path("saytree") / "runs" / name
-        self.journal = Journal(folder, is_new=True, is_durable=not options.dry_run)
+        self.go_on(Journal(folder, is_new=True, is_durable=not options.dry_run), ())
         stored = OPTIONS.dump_python(
             replace(options.with_absolute_paths(), run_dir=None, **OF_ONE_SITTING), mode="json"
         )
@@ -82,14 +100,21 @@ class Recorder:
     def go_on(self, journal: Journal, journalled: Iterable[Atom]) -> None:
         self.journal = journal
         self._known = set(journalled)
+        self._trees = TreeLogger(journal.folder, self._library, self._on_fault)
 
     def record(self, event: Event) -> None:
-        if self.journal is None:
+        if self.journal is None or (trees := self._trees) is None:
             return
+        if not isinstance(event, Heard | Working):  # which may come from another thread
+            trees.flush()
         match event:
             case Stepped():
                 self._save_state(event.robot_s)
-                self._append("step", self._step_fields(event) | self._news())
+                self._append("step", self._step_fields(event, trees) | self._news())
+            case Compiled():
+                trees.follow(event.root.tree)
+            case Debugged():
+                self._append("debug", asdict(event))
             case Ticked() if abs(event.robot_s - self._state_saved_s) > STATE_EVERY_S:
                 self._save_state(event.robot_s)
             case Planned():
@@ -131,7 +156,7 @@ class Recorder:
         except SaytreeError as error:
             self._on_fault(str(error))
 
-    def _step_fields(self, stepped: Stepped) -> dict[str, Any]:
+    def _step_fields(self, stepped: Stepped, trees: TreeLogger) -> dict[str, Any]:
         event, step = stepped.event, stepped.event.step
         fields = {
             "event": event.kind,
@@ -144,6 +169,7 @@ class Recorder:
             "cause": event.failure and event.failure.cause,
             "request": stepped.request,
             "position": stepped.position,
+            "node": trees.place_of(event.node.parent),
         }
         if stepped.task_left and stepped.task_left != self._task_left:
             fields["task_left"] = task_to_json(stepped.task_left)

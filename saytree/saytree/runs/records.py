@@ -9,7 +9,7 @@ from typing_extensions import TypedDict
 from saytree.result import Status
 from saytree_behavior_lib.errors import unknown
 
-_Count = Annotated[int, Field(ge=0)]
+_Pair = Annotated[list[Annotated[int, Field(ge=0)]], Field(min_length=2, max_length=2)]
 _Bytes = Annotated[str, Field(pattern=r"^[\x00-\xff]*$")]
 _Length = Annotated[float, Field(gt=-1e9, lt=1e9)]
 _Corner = Annotated[list[_Length], Field(min_length=2, max_length=2)]
@@ -76,7 +76,8 @@ class _Step(_Record):
     speed: FiniteFloat
     recovery: bool
     task_left: NotRequired[dict[str, Any]]
-    position: NotRequired[list[Annotated[list[_Count], Field(min_length=2, max_length=2)]]]
+    position: NotRequired[list[_Pair] | dict[str, Any]]
+    node: NotRequired[_Pair]
 
 
 class _Heard(_Record, _Words):
@@ -92,6 +93,11 @@ class _Reply(_Record):
 class _Agenda(_Record):
     agenda: dict[str, Any]
     answers: int | None
+
+
+class _Debug(_Record):
+    node: str
+    outcome: str
 
 
 class _Pause(_Record):
@@ -111,6 +117,7 @@ _SHAPES: dict[str, Any] = {
     "heard": _Heard,
     "reply": _Reply,
     "agenda": _Agenda,
+    "debug": _Debug,
     "pause": _Pause,
     "finished": _Finished,
 }

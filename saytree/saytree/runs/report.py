@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from lxml import etree
 
+from saytree.events import Debugged
 from saytree.jobs import wording
 from saytree.result import Result
 from saytree.runs.history import History
@@ -49,6 +50,8 @@ def _lines(record: Record) -> list[str]:
         case "reply":
             reply = record["reply"]
             return [f"supervisor: {reply['said']}", f"robot: {reply['message']}", *reply["diff"]]
+        case "debug":
+            return [str(Debugged(record["node"], record["outcome"]))]
         case "pause":
             return ["paused" if record["paused"] else "pause ended"]
     return []

@@ -67,10 +67,13 @@ def plan_left(history: History, domain: Domain, facts: Facts, *, recovery: bool)
         return plan_task(domain, facts, replace(task, stages=settings + task.stages), recovery=recovery)
     xml = history.plan["xml"].encode("latin-1")
     root = load_tree(xml, domain, "the run's tree")
-    for cut in history.cuts:
-        if isinstance(cut, Joined):
-            root = joined_root(root, load_tree(cut.xml, domain, "the run's added tree"), is_first=cut.is_first)
-        else:
-            root = continuation(root, cut[0], is_done=cut[1])
-    goal = history.plan["goal"] and domain.formula(history.plan["goal"])
-    return Plan(xml, root, verify(root, facts, goal), goal, frozenset(facts))
+    goal = domain.formula(history.plan["goal"]) if history.plan["goal"] else None
+    try:
+        for cut in history.cuts:
+            if isinstance(cut, Joined):
+                root = joined_root(root, load_tree(cut.xml, domain, "the run's added tree"), is_first=cut.is_first)
+            else:
+                root = continuation(root, cut[0], is_done=cut[1])
+        return Plan(xml, root, verify(root, facts, goal), goal, frozenset(facts))
+    except (LookupError, TypeError, ValueError) as error:
+        raise InputError("a damaged record: its position is none in the run's tree", str(history.folder)) from error
