@@ -61,13 +61,13 @@ class BehaviorNode(CallNode):
     def begin(self, step: Step) -> NodeState:
         if self._behavior is None or self._behavior.step != step:
             context = self._context
-            if self._is_monitor:
+            if self.is_monitor:
                 # Were it to wait, as for a canceled motion to stop, a reactive parent would halt its siblings.
                 context = replace(context, emit=self._emit_if_news, stopping=[], hold=lambda *_: None)
                 context.is_ending = lambda: False
             self._behavior = self._code(step, context)
             self._behavior.parent, self.name = self, str(step)
-        if (result := self.proceed(step)) is RUNNING and self._is_monitor:
+        if (result := self.proceed(step)) is RUNNING and self.is_monitor:
             raise self.error("code took more than one tick; if it may, declare that its run returns Steps")
         return result
 
@@ -78,10 +78,6 @@ class BehaviorNode(CallNode):
     def cancel(self) -> None:
         if self._behavior:
             self._behavior.stop(Status.INVALID)
-
-    @property
-    def _is_monitor(self) -> bool:
-        return self.definition.is_instant and self.contract.type == "perception" and self.is_interruptible
 
     def _emit_if_news(self, event: StepEvent) -> None:
         """A condition that is judged on every tick is reported only when its answer changes."""

@@ -31,6 +31,8 @@ MAX_DEPTH = 200
 
 _TAGS = {folded(tag): tag for tag in BUILTINS} | {folded(old): new for old, new in OLD_TAGS.items()}
 _KINDS = {kind.value: kind for kind in Kind}
+_OWN_LEAVES = (Kind.ALWAYS_SUCCESS, Kind.ALWAYS_FAILURE, Kind.SUBTREE, Kind.HOLDS)
+"""A library may give a behavior the name of any other built-in node."""
 _NAMED_BY_ID = {"action": (0, 0), "condition": (0, 0), "control": (1, MANY), "decorator": (1, 1)}
 
 
@@ -47,11 +49,13 @@ class Loader:
         registered: Mapping[str, type[TreeNode]] | None = None,
         *,
         stub_unknown: bool = False,
+        most_nodes: int = MAX_NODES,
     ) -> None:
         self._document = document
         self._domain = domain
         self._registered = registered or {}
         self._stub_unknown = stub_unknown
+        self._most_nodes = most_nodes
         self._entered: list[str] = []
         self._source = ""
         self._nodes = 0
@@ -76,7 +80,7 @@ class Loader:
     def _tree(self, name: str, values: Mapping[str, str], depth: int, where: str) -> Node:
         tree = self._document.trees.get(name)
         if self._stub_unknown and (tree is None or not len(tree.element)):
-            return Coded(name, Stub, where, tree_id=name)
+            return Coded(name, Stub, where, tree_id=name or "Main")
         if tree is None:
             raise InputError(unknown("tree", name, self._document.trees), where)
         if name in self._entered:
@@ -93,7 +97,7 @@ class Loader:
     def _node(self, element: Element, values: Mapping[str, str], depth: int) -> Node:
         where = f"{self._source}:{element.sourceline}"
         self._nodes += 1
-        if self._nodes > MAX_NODES or depth > MAX_DEPTH:
+        if self._nodes > self._most_nodes or depth > MAX_DEPTH:
             raise InputError(f"past the limit of {MAX_NODES:,} nodes or {MAX_DEPTH} levels, SubTrees included", where)
         attributes, word, count = sort_out(element.items(), where), str(element.tag), len(element)
         form = folded(word)
@@ -104,7 +108,7 @@ class Loader:
         node: Node
         if word in self._registered:
             node = self._coded(word, self._registered[word], attributes.ports, count, where)
-        elif self._domain and not count and tag not in _KINDS and (behavior := self._domain.find_behavior(word)):
+        elif self._domain and not count and tag not in _OWN_LEAVES and (behavior := self._domain.find_behavior(word)):
             node = self._call(self._domain, behavior, self._filled(attributes.ports, values), where)
         elif tag == "SubTree" or (tag not in BUILTINS and not count and word in self._document.trees):
             check_children((0, 0), count, tag, where)

@@ -8,10 +8,10 @@ from saytree_behavior_lib.domain import Domain
 from saytree_behavior_lib.facts import Facts
 from saytree_behavior_lib.formula import Atom, Formula
 from saytree_tree_engine.document import Document
-from saytree_tree_engine.loader import Loader, load_tree
+from saytree_tree_engine.loader import Loader
 from saytree_tree_engine.synthesis import Synthesis, synthesize
 from saytree_tree_engine.task import Task
-from saytree_tree_engine.tree import Node
+from saytree_tree_engine.tree import Call, Node, walk
 from saytree_tree_engine.verifier import Verdict, verify
 
 
@@ -27,6 +27,12 @@ class Plan:
     """With `synthesis`, present if the tree was synthesized, and so can be planned anew in mid-run."""
     synthesis: Synthesis | None = None
 
+    @property
+    def steps(self) -> tuple[Step, ...]:
+        """Every step that the tree can start. Ports that come from the blackboard are known only as far as verified."""
+        written = (node.step for node in walk(self.root) if isinstance(node, Call))
+        return tuple(dict.fromkeys((*written, *self.verdict.steps)))
+
 
 def plan_task(
     domain: Domain, facts: Facts, task: Task, *, recovery: bool = True, avoid: dict[Step, str] | None = None
@@ -34,7 +40,7 @@ def plan_task(
     """Synthesize a tree, then load and verify it like anyone else's."""
     synthesis = synthesize(domain, facts, task, recovery=recovery, avoid=avoid)
     xml = synthesis.xml.encode()
-    root = load_tree(xml, domain, "plan")
+    root = Loader(Document(xml, "plan"), domain, most_nodes=len(xml)).main_tree()
     return Plan(xml, root, verify(root, facts, synthesis.goal, task), synthesis.goal, frozenset(facts), task, synthesis)
 
 

@@ -28,6 +28,16 @@ class StateSpace:
         self._masks: dict[Atom, State] = {}
         self.start: State = sum(bit for fact, bit in self._bits.items() if fact in facts)
 
+    def admit(self, step: Step) -> None:
+        """Give bits to the facts that a further step adds. Tests and changes that were made before are then stale."""
+        for fact in (fact for effect in (step.effect, *step.failures.values()) for fact in effect.adds):
+            self._universe.add(fact)
+            self._bits.setdefault(fact, 1 << len(self._bits))
+        self._masks.clear()
+
+    def read_by(self, formula: Formula) -> State:
+        return self._mask_of_any(literal.atom for literal in literals(formula))
+
     def change(self, effect: Effect) -> Change:
         return ~self._mask_of_any(effect.deletes), self._mask_of_any(effect.adds)
 
@@ -40,7 +50,7 @@ class StateSpace:
             if isinstance(part, And | Or):
                 others.append(self.test(part))
             elif isinstance(part, Not):
-                absent |= self._mask_of_any(literal.atom for literal in literals(part))
+                absent |= self.read_by(part)
             elif part in self._bits:
                 present |= self._bits[part]
             else:

@@ -1,13 +1,16 @@
 """`plan` and `check`: the commands that give a tree's verdict and move nothing."""
 
 from argparse import Namespace
-from dataclasses import asdict, replace
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
 
 from saytree.cli.terminal import Terminal, exit_status
 from saytree.events import Planned
 from saytree.mission import Mission
 from saytree.options import Options
-from saytree_behavior_lib.errors import Refusal
+from saytree_behavior_lib.errors import InputError, Refusal
+from saytree_tree_engine.structure import check_structure
 from saytree_tree_engine.verifier import Verdict
 
 
@@ -23,6 +26,8 @@ def plan_command(arguments: Namespace, options: Options, terminal: Terminal) -> 
 
 
 def check_command(arguments: Namespace, options: Options, terminal: Terminal) -> int:
+    if arguments.stub_unknown:
+        return _check_structure(arguments, terminal)
     with Mission(options) as mission:
         try:
             verdict = mission.plan(goal=arguments.goal, tree=arguments.tree).verdict
@@ -34,6 +39,24 @@ def check_command(arguments: Namespace, options: Options, terminal: Terminal) ->
     return _report_verdict(verdict, terminal)
 
 
+def _check_structure(arguments: Namespace, terminal: Terminal) -> int:
+    if arguments.goal:
+        raise InputError("--stub-unknown checks only the structure, so it cannot prove a --goal")
+    found = check_structure(Path(arguments.tree))
+    message = f"{found.nodes:,} nodes" if found.roots else f"no tree, and a palette of {found.models} nodes"
+    if found.stubbed:
+        message += f"; stubbed: {', '.join(found.stubbed)}"
+    fields = {"status": "sound", "message": message, "nodes": found.nodes, "stubbed": found.stubbed}
+    _report(fields, found.warnings, terminal)
+    return 0
+
+
 def _report_verdict(verdict: Verdict, terminal: Terminal) -> int:
-    terminal.output(f"{verdict.status}: {verdict}", asdict(verdict) | {"message": str(verdict)})
+    fields = {"status": verdict.status, "reason": verdict.reason, "where": verdict.where, "path": verdict.path}
+    _report(fields | {"message": str(verdict)}, verdict.warnings, terminal)
     return exit_status(verdict.status)
+
+
+def _report(fields: Mapping[str, object], warnings: tuple[str, ...], terminal: Terminal) -> None:
+    lines = [f"{fields['status']}: {fields['message']}", *(f"warning: {warning}" for warning in warnings)]
+    terminal.output("\n".join(lines), {**fields, "warnings": warnings})

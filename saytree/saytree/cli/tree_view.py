@@ -1,6 +1,7 @@
 """The running tree as lines of text, cut to a window that follows the running node."""
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from py_trees.behaviour import Behaviour
 from py_trees.common import Status
@@ -20,13 +21,26 @@ _MARKS = {
 }
 
 
-def tree_view(root: Behaviour, robot_s: float, height: int) -> RenderableType:
+class Row(NamedTuple):
+    guide: str
+    mark: str
+    label: str
+    style: str
+
+
+def visible_rows(root: Behaviour, shown: int) -> list[Row]:
     rows = list(_rows(root, "", ""))
     tip = root.tip()
     focus = next((index for index, (node, _) in enumerate(rows) if node is tip), 0)
-    shown = max(height - 2, 3)
     first = max(0, min(focus - shown * 2 // 3, len(rows) - shown))
-    lines = Text("\n", no_wrap=True, overflow="ellipsis").join(_line(*row) for row in rows[first : first + shown])
+    return [_line(*row) for row in rows[first : first + shown]]
+
+
+def tree_view(root: Behaviour, robot_s: float, height: int) -> RenderableType:
+    lines = Text("\n", no_wrap=True, overflow="ellipsis").join(
+        Text.assemble((row.guide, "dim"), (f"{row.mark} {row.label}", row.style))
+        for row in visible_rows(root, max(height - 2, 3))
+    )
     title = f"behavior tree at {robot_s:.1f} s"
     return Panel(
         lines, title=title, title_align="left", subtitle="Ctrl-C stops the robot", border_style="dim", expand=False
@@ -42,7 +56,7 @@ def _rows(node: Behaviour, guide: str, below: str) -> Iterator[tuple[Behaviour, 
             yield from _rows(child, below + ("└" if last else "├"), below + (" " if last else "│"))
 
 
-def _line(node: Behaviour, guide: str) -> Text:
+def _line(node: Behaviour, guide: str) -> Row:
     mark, style = _MARKS[node.status]
     label = node.name
     if isinstance(node, FactCheck):
@@ -54,4 +68,4 @@ def _line(node: Behaviour, guide: str) -> Text:
         label += " …"
     elif node.children:
         style = "cyan"
-    return Text.assemble((guide, "dim"), (f"{mark} {printable(label)}", style))
+    return Row(guide, mark, printable(label), style)

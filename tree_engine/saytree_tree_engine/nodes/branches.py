@@ -35,14 +35,9 @@ class IfThenElse(_Branching):
         if not self.way:
             condition = self._condition()
             if condition is RUNNING or (condition is FAILURE and len(self.children) == 2):
-                # BehaviorTree.CPP leaves a failed action as it is here, so that a retry would never run it again.
-                return RUNNING if condition is RUNNING else self._fail()
+                return condition
             self.way = 1 if condition is SUCCESS else 2
         return self._take(self.way)
-
-    def _fail(self) -> NodeState:
-        self.reset_children()
-        return FAILURE
 
 
 class WhileDoElse(_Branching):

@@ -11,6 +11,7 @@ from saytree_behavior_lib.errors import Refusal
 from saytree_behavior_lib.formula import Formula
 from saytree_tree_engine.blackboard import Blackboard
 from saytree_tree_engine.nodes.base import TreeNode
+from saytree_tree_engine.nodes.branches import IfThenElse
 from saytree_tree_engine.nodes.sequences import Reactive
 from saytree_tree_engine.ports import TEXT, key_in
 from saytree_tree_engine.status import COMPLETED, FAILURE, RUNNING, SUCCESS, NodeState, TreeError
@@ -72,7 +73,8 @@ class CallNode(TreeNode):
         raise NotImplementedError
 
     def on_tick(self) -> NodeState:
-        if self.state in COMPLETED and self.contract.type == "action":
+        # An IfThenElse of two children never resets a failed condition, which must run again all the same.
+        if self.state in COMPLETED and self.contract.type == "action" and not isinstance(self.parent, IfThenElse):
             return self.state
         if self.args is None:
             self.args = self._read_args()
@@ -82,7 +84,7 @@ class CallNode(TreeNode):
             result = SUCCESS
         elif self.is_under_way:
             result = self.proceed(step)
-        elif self.in_the_way():
+        elif self.tree.is_halting or self.in_the_way():
             return RUNNING
         else:
             self.is_under_way = True
@@ -121,6 +123,11 @@ class CallNode(TreeNode):
             node.interrupts or "_while" in node.scripts or (node.children and node.port_types and _has_keys(node))
             for node in (self, *self.ancestors())
         )
+
+    @property
+    def is_monitor(self) -> bool:
+        """Whether it is perception that answers at once, and may be asked while other behaviors run."""
+        return self.definition.is_instant and self.contract.type == "perception" and self.is_interruptible
 
     def _end(self) -> None:
         self.tree.under_way.pop(self, None)

@@ -62,19 +62,12 @@ class RunOnce(Decorator):
         return result
 
 
-class _Gate(Decorator):
-    """Asks whether the child may start, and does not ask again while it runs."""
+class Precondition(Decorator):
+    """Does not ask again until its child completes, not even after a halt."""
 
+    port_types: ClassVar = {"if": SCRIPT, "else": STATE.defaulting("FAILURE")}
     remembers = ("is_open",)
     is_open = False
-
-    def on_halt(self) -> None:
-        super().on_halt()
-        self.is_open = False
-
-
-class Precondition(_Gate):
-    port_types: ClassVar = {"if": SCRIPT, "else": STATE.defaulting("FAILURE")}
 
     def on_tick(self) -> NodeState:
         otherwise: NodeState = self.read("else")
@@ -92,9 +85,11 @@ def is_updated(node: TreeNode) -> bool:
     return node.blackboard.take_update(key_in(entry, "entry") or entry, node.uid)
 
 
-class SkipUnlessUpdated(_Gate):
+class SkipUnlessUpdated(Decorator):
     port_types: ClassVar = {"entry": ANY}
     otherwise: ClassVar[NodeState] = SKIPPED
+    remembers = ("is_open",)
+    is_open = False
 
     def on_tick(self) -> NodeState:
         self.is_open = self.is_open or is_updated(self)
@@ -103,6 +98,10 @@ class SkipUnlessUpdated(_Gate):
         result = self.tick_child()
         self.is_open = result is RUNNING
         return result
+
+    def on_halt(self) -> None:
+        super().on_halt()
+        self.is_open = False
 
 
 class WaitValueUpdate(SkipUnlessUpdated):

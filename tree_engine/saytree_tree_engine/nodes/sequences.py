@@ -101,7 +101,7 @@ class TryCatch(Sequence):
         return self._cut_short(FAILURE)
 
     def on_halt(self) -> None:
-        if not self.is_catching and not self.tree.is_halting and self.read_if_set("catch_on_halt"):
+        if not self.is_catching and self.read_if_set("catch_on_halt"):
             self.reset_children()
             self.children[-1].execute()
         self.start_over()

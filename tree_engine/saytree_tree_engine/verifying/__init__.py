@@ -1,0 +1,1 @@
+"""The two searches behind the verifier, and the rules that they share."""
