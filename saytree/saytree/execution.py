@@ -21,12 +21,12 @@ from saytree_behavior_lib.contract import Step
 from saytree_behavior_lib.domain import Domain
 from saytree_behavior_lib.facts import Facts
 from saytree_behavior_lib.formula import Formula, all_of, literals
+from saytree_tree_engine.checkpoints import Checkpoint
 from saytree_tree_engine.compiler import compile_tree
 from saytree_tree_engine.continuation import position_of
 from saytree_tree_engine.nodes.base import TreeNode
 from saytree_tree_engine.plan import Plan, plan_task
 from saytree_tree_engine.search import NoPlan
-from saytree_tree_engine.synthesis import Checkpoint
 from saytree_tree_engine.task import Perform, Task
 from saytree_tree_engine.tree import Builtin, Call, Holds, Kind, Node
 
@@ -57,6 +57,7 @@ class Execution:
         self._controls = controls
         self._started_s = context.clock.now()
         self._plan: Plan | None = None
+        self._stage: tuple[Behaviour, Checkpoint] | None = None
         self._guard = HangGuard()
 
     def run(self, plan: Plan) -> Result:
@@ -210,9 +211,22 @@ class Execution:
     def _on_step(self, event: StepEvent) -> None:
         self._guard.tick = self._guard.tick and object()
         is_recovery, plan = self.progress.record(event), self._plan
-        task_left = _task_left(plan, event) if plan else None
+        task_left = self._task_left(plan, event) if plan else None
         position = position_of(event.node) if plan and not plan.task else None
         self._listener(Stepped(self._elapsed(), event, is_recovery, self.progress.speed, task_left, position))
+
+    def _task_left(self, plan: Plan, event: StepEvent) -> Task | None:
+        if not (plan.task and plan.synthesis):
+            return None
+        node: Behaviour = event.node
+        while node.name not in plan.synthesis.checkpoints and node.parent:
+            node = node.parent
+        if self._stage is None or self._stage[0] is not node:
+            self._stage = node, plan.synthesis.checkpoints[node.name]
+        checkpoint = self._stage[1]
+        if event.kind == "succeeded" and checkpoint.stages[:1] == (Perform(event.step),):
+            checkpoint = replace(checkpoint, stages=checkpoint.stages[1:])
+        return checkpoint.task(plan.task.never)
 
     def _elapsed(self) -> float:
         return self._context.clock.now() - self._started_s
@@ -225,18 +239,6 @@ def rehearse(domain: Domain, plan: Plan) -> Progress:
     ticks = count()
     execution.pursue(plan, go_on=lambda: plan.verdict.status == "proven" or next(ticks) < UNPROVEN_TICKS_REHEARSED)
     return execution.progress
-
-
-def _task_left(plan: Plan, event: StepEvent) -> Task | None:
-    if not (plan.task and plan.synthesis):
-        return None
-    node: Behaviour = event.node
-    while node.name not in plan.synthesis.checkpoints and node.parent:
-        node = node.parent
-    checkpoint = plan.synthesis.checkpoints[node.name]
-    if event.kind == "succeeded" and checkpoint.stages[:1] == (Perform(event.step),):
-        checkpoint = replace(checkpoint, stages=checkpoint.stages[1:])
-    return checkpoint.task(plan.task.never)
 
 
 def _last_checkpoint(plan: Plan, root: Behaviour) -> Checkpoint | None:

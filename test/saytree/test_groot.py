@@ -23,6 +23,7 @@ from saytree.groot.exports import write_palette
 from saytree.groot.hooks import HookHost
 from saytree.groot.monitor import Monitor
 from saytree.groot.svg import tree_svg
+from saytree_tree_engine.nodes.base import TreeNode
 from saytree_tree_engine.plan import plan_tree
 from toy_robot import DELIVER, DELIVERY, DOMAIN, FETCH, ToyRobot
 
@@ -107,8 +108,10 @@ def test_the_bytes_are_those_of_behaviortree_cpp(tmp_path):
     registry = Registry()
 
     @registry.add
-    def Ok():  # noqa: N802
-        return True
+    class Ok(TreeNode):
+        def on_tick(self):
+            self.become(NodeState.RUNNING)  # as the captured leaf, a SimpleActionNode, does
+            return NodeState.SUCCESS
 
     @registry.add
     def Paint():  # noqa: N802
