@@ -76,6 +76,15 @@ def test_an_instruction_is_fitted_in_with_the_robot_at_rest(said, steps):
     assert [each for each in between if not each.endswith("waiting")] == ["Drive(station) halted"]
 
 
+def test_a_step_that_could_not_start_afresh_ends_first():
+    robot = ToyRobot()
+    with robot.mission() as mission:
+        letting_go = mission.domain.step("Leave", ["jug", "station"])
+        robot.on_advance = lambda: robot.begun[-1] == str(letting_go) and mission.facts.apply(letting_go.effect)
+        mission.say("the lamp too", after=DELIVERY)
+        assert calls(mission.run(goal=DELIVERY)) == [*FETCH, *DELIVER, "SwitchOn(night_light)"]
+
+
 def test_instead_drops_only_the_goal_that_it_contradicts():
     result, _ = converse("to bed 1 instead", goal=f"{DELIVERY} and lit(night_light)")
     assert calls(result)[2:] == ["Drive(bed_1)", "Leave(jug, bed_1)", "SwitchOn(night_light)"]

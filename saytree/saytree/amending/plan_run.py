@@ -16,6 +16,7 @@ from saytree.options import Options
 from saytree.read_back import Reader
 from saytree.result import Reply, Result, Status
 from saytree_behavior_lib.behavior import Context
+from saytree_behavior_lib.contract import Step
 from saytree_behavior_lib.domain import Domain
 from saytree_behavior_lib.errors import Question, Refusal
 from saytree_behavior_lib.facts import Facts
@@ -61,11 +62,12 @@ class PlanRun:
         self._setting = setting
         self._facts = context.facts
         self._is_hardware = is_hardware
-        context = replace(context, hold=lambda *_: "someone has spoken" if self._must_wait() else None)
+        context = replace(context, hold=self._hold)
         self._execution = Execution(setting.domain, context, self._on_event, setting.controls, speed)
         self._plan = plan
         self._is_outdated = False
         self._last_step: Stepped | None = None
+        self._under_way: set[Step] = set()
         self._open: Instruction | None = None
         """The words whose question, or whose change, waits for an answer."""
         self._open_until = 0.0
@@ -87,8 +89,15 @@ class PlanRun:
                 self._send(words, *(("succeeded", ORDER_REPLIES["stop"]) if is_obeyed else ("canceled", TOO_LATE)))
         return replace(self._execution.result(*self._ending or outcome), replies=tuple(self._replies))
 
-    def _must_wait(self) -> bool:
+    def _is_spoken_to(self) -> bool:
         return self._setting.inbox.is_pending(self._facts) or self._open is not None
+
+    def _hold(self, step: Step, is_under_way: bool) -> str | None:
+        return "someone has spoken" if not is_under_way and self._is_spoken_to() else None
+
+    def _must_wait(self) -> bool:
+        """A step that has used up its precondition, as by letting go, could not start afresh, so it ends first."""
+        return self._is_spoken_to() and all(self._facts.holds(step.requires) for step in self._under_way)
 
     def _go_on(self) -> bool:
         """Answer what is ready, and say whether this tree is still the one to tick."""
@@ -201,6 +210,8 @@ class PlanRun:
         self._setting.listener(Planned(plan, self._setting.reader.read_back(plan), cause))
 
     def _on_event(self, event: Event) -> None:
-        if isinstance(event, Stepped) and (event.task_left or event.position is not None):
-            self._last_step = event
+        if isinstance(event, Stepped):
+            (self._under_way.add if event.event.kind == "started" else self._under_way.discard)(event.event.step)
+            if event.task_left or event.position is not None:
+                self._last_step = event
         self._setting.listener(event)
