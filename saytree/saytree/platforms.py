@@ -11,6 +11,7 @@ from saytree_behavior_lib.capabilities import Clock, Robot
 from saytree_behavior_lib.domain import Domain
 from saytree_behavior_lib.errors import InputError, unknown
 from saytree_behavior_lib.extras import require_extra
+from saytree_behavior_lib.poses import Array
 
 if TYPE_CHECKING:
     from saytree_simulation.physics import ServoedModel
@@ -33,6 +34,8 @@ class Platform:
     """Makes one of `faults` strike at its next chance. Safe from any thread."""
     physics: "ServoedModel | None" = None
     """The simulated world, only for drawing it."""
+    paint: Callable[[], list[Array]] = list
+    """The painted spots of each simulated wall, for the same."""
     close: Callable[[], None] = lambda: None
 
 
@@ -52,11 +55,13 @@ def _simulate(options: Options, domain: Domain) -> Platform:
         raise InputError("no behavior here has code: give each a `class`, or use --dry-run", library.where("behaviors"))
     require_extra("sim", "the simulator")
     simulator: Any
+    coats: dict[str, Any] = {}
     facts, faults = domain.starting_facts(), [fault.lower() for fault in options.faults]
     if options.robot_name == "husky":
         from saytree_simulation.husky.simulator import FAULTS, HuskySimulator
 
         simulator = HuskySimulator(domain.world, facts, seed=options.seed, faults=_checked(faults, FAULTS))
+        coats = simulator.referee.coats
     else:
         from saytree_simulation.simulator import FAULTS, Simulator
 
@@ -71,6 +76,7 @@ def _simulate(options: Options, domain: Domain) -> Platform:
         faults=FAULTS,
         inject=simulator.inject,
         physics=simulator.physics,
+        paint=lambda: [wall.painted() for wall in coats.values()],
     )
 
 
