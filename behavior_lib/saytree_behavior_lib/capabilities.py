@@ -154,6 +154,8 @@ class Sighting(NamedTuple):
     """Up to the object's symmetry."""
     error: float
     """How far off the position may be."""
+    confidence: float = 1.0
+    """From 0 to 1: how much of the object showed, and how well its shape fitted."""
 
 
 class View(Protocol):
@@ -178,7 +180,7 @@ class Focus(NamedTuple):
     centre: Array
     radius: float
     alone: bool = False
-    """Whether to blank out all that lies outside it."""
+    """Whether to blank out all that lies behind it."""
 
 
 class Vision(Protocol):
@@ -315,7 +317,7 @@ class Robot:
     gripper: Gripper = field(default=_lacking("gripper"))
     head: Head = field(default=_lacking("head"))
     detector: Detector = field(default=_lacking("object detector"))
-    vision: Vision = field(default=_lacking("vision model"))
+    vision: Vision = field(default=_lacking("vision model at hand; a run that starts with a question fetches one"))
     planning_scene: PlanningScene = field(default=_lacking("planning scene"))
     lidar: Lidar = field(default=_lacking("lidar"))
     painter: Painter = field(default=_lacking("paint roller"))

@@ -3,6 +3,7 @@
 from saytree_behavior_lib.behavior import Behavior
 from saytree_behavior_lib.contract import FactType
 from saytree_behavior_lib.stock.approach import Approach
+from saytree_behavior_lib.stock.describe import Describe
 from saytree_behavior_lib.stock.detection import Detection
 from saytree_behavior_lib.stock.distance import Distance
 from saytree_behavior_lib.stock.grasp import Grasp
@@ -12,6 +13,7 @@ from saytree_behavior_lib.stock.is_object_at import IsObjectAt
 from saytree_behavior_lib.stock.is_object_held import IsObjectHeld
 from saytree_behavior_lib.stock.lift import Lift
 from saytree_behavior_lib.stock.place import Place
+from saytree_behavior_lib.stock.visual_qa import VisualQA
 
 STOCK_FACTS = {
     "seen": FactType(args=("object",), means="the robot has found the object"),
@@ -33,4 +35,6 @@ STOCK_BEHAVIORS: tuple[type[Behavior], ...] = (
     GripForce,
     IsObjectHeld,
     IsObjectAt,
+    VisualQA,
+    Describe,
 )

@@ -5,6 +5,7 @@ from saytree_behavior_lib.capabilities import Failure, Robot
 from saytree_behavior_lib.floor_plan import floor_plan
 from saytree_behavior_lib.formula import ANY, Atom
 from saytree_behavior_lib.names import spoken
+from saytree_behavior_lib.poses import Pose
 
 GRIPPED = Atom("gripped", (ANY,))
 HOLDING = Atom("holding", (ANY,))
@@ -32,11 +33,20 @@ def feel_grip(context: Context) -> bool:
 
 
 def release(context: Context) -> None:
-    held, plan = context.scene.held, floor_plan(context.world)
+    context.scene.release(_pose_of_load(context).raised(-height_of_load(context)))
+
+
+def height_of_load(context: Context) -> float:
+    """Metres between the held object and what lies under it."""
+    held, plan, pose = context.scene.held, floor_plan(context.world), _pose_of_load(context)
     assert held is not None
-    pose = robot_of(context).arm.tool_pose() @ held.in_tool
-    level = plan.height_under(pose.position) + plan.bodies[held.name].half_height(pose.rotation)
-    context.scene.release(pose.raised(level - pose.position[2]))
+    bottom = float(pose.position[2]) - plan.bodies[held.name].half_height(pose.rotation)
+    return bottom - plan.height_under(pose.position)
+
+
+def _pose_of_load(context: Context) -> Pose:
+    assert context.scene.held is not None
+    return robot_of(context).arm.tool_pose() @ context.scene.held.in_tool
 
 
 def notice_drop(context: Context) -> None:

@@ -1,0 +1,118 @@
+"""Getting a view of what a question is about, and leaving the robot as it was."""
+
+import math
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import NamedTuple
+
+import numpy as np
+
+from saytree_behavior_lib.behavior import Context, Steps, wait
+from saytree_behavior_lib.capabilities import Failure, Focus, Posture, View
+from saytree_behavior_lib.floor_plan import floor_plan
+from saytree_behavior_lib.formula import ANY, Atom
+from saytree_behavior_lib.geometry import Surface
+from saytree_behavior_lib.names import spoken
+from saytree_behavior_lib.poses import Array, Pose, about_z
+from saytree_behavior_lib.stock.routines.holding import GRIPPED, HOLDING, feel_grip, informed_robot, robot_of
+from saytree_behavior_lib.stock.routines.looking import VIEWING_GAP, above, locate, look
+from saytree_behavior_lib.stock.routines.moving import drive, headroom_over, tuck
+
+CLAW_RADIUS = 0.14
+"""Metres round the tool that a picture of the claw shows."""
+SIDE_ON = 1.2
+"""The heading at which the tool shows its jaws and their load to a camera above the base."""
+GAP_A_WIDTH = 0.55
+"""How far from a surface, for each metre of its width, the camera takes in all of it."""
+
+_CLAW_WORDS = re.compile(r"\b(gripper|claw|jaws|your hand|you (are )?(holding|carrying))\b")
+
+
+class Shot(NamedTuple):
+    view: View
+    focus: Focus | None
+
+
+def shot_of_claw(context: Context) -> Steps[Shot]:
+    """Hold the claw up to the camera, and bring it back. Tucked in it is out of view, and at work the arm hides it."""
+    arm = robot_of(context).arm
+    posture, start = arm.posture(), arm.tool_pose()
+    if posture is None:
+        yield from tuck(context, Posture.CHEST)
+    yield from wait(informed_robot(context).arm.move_to(_on_show(context)))
+    point = arm.tool_pose().position
+    view = yield from look(context, point)
+    if posture is None and feel_grip(context):
+        yield from wait(informed_robot(context).arm.move_to(start.raised(headroom_over(context, start))))
+        yield from wait(arm.move_straight(start))
+    else:
+        yield from wait(informed_robot(context).arm.assume(posture or Posture.CHEST))
+    return Shot(view, Focus(point, CLAW_RADIUS, alone=True))
+
+
+def shot_for(context: Context, question: str) -> Steps[Shot]:
+    """Of the claw, a place or an object, if the question names one; else of what lies ahead."""
+    robot, plan, held = robot_of(context), floor_plan(context.world), context.scene.held
+    words = " ".join(re.findall(r"[^\W_]+", question.lower()))
+    places, objects = _named(context, words, plan.surfaces), _named(context, words, plan.bodies)
+    if _CLAW_WORDS.search(words) or (held and objects == [held.name] and not places):
+        return (yield from shot_of_claw(context))
+    if len(places) > 1:
+        raise Failure("unsure", f"one picture cannot show the {' and the '.join(map(spoken, places))}")
+    start, near = robot.base.stance(), context.facts.matching(Atom("near", (ANY,)))
+    if places:
+        shot = yield from _shot_of_surface(context, plan.surfaces[places[0]])
+    elif loose := [name for name in objects if held is None or name != held.name]:
+        point = (yield from locate(context, loose[0])).position
+        focus = Focus(point, max(plan.bodies[loose[0]].size)) if len(objects) == 1 else None
+        shot = Shot((yield from look(context, point)), focus)
+    else:
+        shot = Shot((yield from look(context, _ahead(context))), None)
+    # A tree was verified on the promise that a question changes no fact.
+    if not all(fact in context.facts for fact in near):
+        yield from drive(context, start)
+        for fact in near:
+            context.facts.add(fact)
+    return shot
+
+
+def _named(context: Context, words: str, names: Iterable[str]) -> list[str]:
+    def is_said(name: str) -> bool:
+        return any(f" {spoken(each)} " in f" {words} " for each in (name, *context.world.entities[name].aka))
+
+    return list(filter(is_said, names))
+
+
+def _shot_of_surface(context: Context, surface: Surface) -> Steps[Shot]:
+    """From near enough to make things out, and far enough to see them all: a part in view would give a false no."""
+    base, point = robot_of(context).base, above(surface)
+    if context.facts.holds(GRIPPED) and not context.facts.holds(HOLDING):
+        raise Failure("unsure", "the robot cannot step back for a view until it lifts what it grips")
+    gap = max(VIEWING_GAP, GAP_A_WIDTH * max(surface.size))
+    stances = floor_plan(context.world).stances_facing(surface, point, base.footprint, gap)[:2]
+    for stance in sorted(stances, key=lambda stance: base.stance().distance_to(stance.pose.position)):
+        with suppress(Failure):
+            yield from drive(context, stance)
+            break
+    else:
+        raise Failure("unsure", "the robot cannot get to a spot from which to see it all")
+    return Shot((yield from look(context, point)), Focus(point, math.hypot(*surface.size) / 2))
+
+
+def _ahead(context: Context) -> Array:
+    """The nearest surface that the head can turn to, or else a point at table height."""
+    robot = robot_of(context)
+    here, points = robot.base.stance(), map(above, floor_plan(context.world).surfaces.values())
+    in_view = [point for point in points if abs(here.bearing_of(point)) < robot.head.field_of_regard]
+    return min(in_view, key=here.distance_to, default=here.ahead(2.0).pose.raised(0.8).position)
+
+
+def _on_show(context: Context) -> Pose:
+    """The tool side on and before the camera, at its present height and tilt."""
+    robot = robot_of(context)
+    base = robot.base.stance().pose
+    tool = base.inverse() @ robot.arm.tool_pose()
+    spot = min(robot.arm.workspace, key=lambda spot: spot.x + abs(spot.y) + abs(abs(spot.yaw) - SIDE_ON))
+    turn = spot.yaw - math.atan2(tool.rotation[1, 2], tool.rotation[0, 2])
+    return base @ Pose(np.array([spot.x, spot.y, tool.position[2]]), about_z(turn) @ tool.rotation)
