@@ -33,6 +33,6 @@ def shown(picture: bytes, text: str) -> list[Any]:
     """One message. The picture comes first, so that a server can reuse its reading for the next question."""
     url = f"data:image/png;base64,{base64.b64encode(picture).decode()}"
     # Vision models and their servers mark pictures and turns with words in angle brackets.
-    words = as_data(re.sub(r"<(\S*)>", r" \1 ", as_data(text)))
+    words = as_data(text).replace("<", "\u2039").replace(">", "\u203a")
     parts = [{"type": "image_url", "image_url": {"url": url}}, {"type": "text", "text": words}]
     return [{"role": "user", "content": parts}]
