@@ -23,7 +23,6 @@ from saytree_behavior_lib.facts import Facts
 from saytree_llm_planner.words import NEGATION, tokens
 from saytree_tree_engine.continuation import continuation
 from saytree_tree_engine.plan import Plan, plan_task
-from saytree_tree_engine.tree import Call, walk
 
 ANSWER_WAIT_S = 300.0
 """After waiting this long for an answer, the run ends and can be resumed."""
@@ -175,11 +174,11 @@ class PlanRun:
     def _needs_approval(self, plan: Plan) -> bool:
         if plan.verdict.status != "proven":
             return True
-        steps = (node.step for node in walk(plan.root) if isinstance(node, Call) and node.step.contract.quantities)
         speed = self._execution.progress.speed
         may_be_faster = (
             step.behavior == SET_ARM_SPEED or (step.behavior == SET_SPEED and float(step.args[0]) > speed)
-            for step in steps
+            for step in plan.steps
+            if step.contract.quantities
         )
         return self._is_hardware and (not self._setting.options.approve_amendments or any(may_be_faster))
 
