@@ -5,18 +5,20 @@ import math
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from saytree_behavior_lib.documents import BadValue, Many, Schema
+from saytree_behavior_lib.documents import BadValue, Many, Schema, by_name
 from saytree_behavior_lib.errors import unknown
 from saytree_behavior_lib.formula import Atom, Effect, Formula, literals
-from saytree_behavior_lib.formula_parser import parse_formula
-from saytree_behavior_lib.names import Name, Tag, fold
+from saytree_behavior_lib.formula_parser import parse_formula, rejoined
+from saytree_behavior_lib.names import IN_XML, Name, Tag, fold
 
 SLOT = re.compile(r"\{(\w+)\}")
 MAX_QUESTION_LENGTH = 300
+MAX_PORTS = 32
+MAX_FAILURES = 100
 
 
 def _formula(text: str) -> str:
@@ -35,15 +37,22 @@ def _call(text: str) -> str:
     return text
 
 
-FormulaText = Annotated[str, AfterValidator(_formula)]
-EffectText = Annotated[str, AfterValidator(_effect)]
+def conjoined(given: Any) -> Any:
+    """A list of formulas means all of them."""
+    if isinstance(given, list) and all(isinstance(part, str) for part in given):
+        return " and ".join(f"({part})" for part in rejoined(given)) or "true"
+    return given
+
+
+FormulaText = Annotated[str, AfterValidator(_formula), BeforeValidator(conjoined)]
+EffectText = Annotated[str, AfterValidator(_effect), BeforeValidator(conjoined)]
 CallText = Annotated[str, AfterValidator(_call)]
 
 
 class FactType(Schema):
     """A kind of fact: the tag of each argument, and what it says in words."""
 
-    args: Many[Tag] = ()
+    args: Many[Tag] = Field(default=(), max_length=MAX_PORTS)
     means: str = ""
 
 
@@ -80,26 +89,29 @@ def read_question(text: str) -> str:
 class Contract(Schema):
     """What a behavior is for, what it needs and what it does. Formulas name ports, entities and `_`."""
 
-    type: Annotated[Literal["action", "perception"], BeforeValidator(lambda word: fold(str(word)))] = "action"
+    type: Literal["action", "perception"] = "action"
     tag: str = Field(min_length=1)
     """The sentence that the model reads."""
     example: str | tuple[str, ...] = ()
     """How people ask for it, with a `{port}` for each thing that they name. The robot itself says the first."""
-    ports: dict[Tag, Tag] = Field(default_factory=dict)
-    quantities: dict[Tag, Quantity] = Field(default_factory=dict)
+    ports: Annotated[dict[Annotated[Tag, IN_XML], Tag], by_name(MAX_PORTS)] = Field(default_factory=dict)
+    """The type of each port: a tag of entities, or a name under `quantities`."""
+    quantities: Annotated[dict[Tag, Quantity], by_name(MAX_PORTS)] = Field(default_factory=dict)
     """Port types that are numbers, by the name that `ports` gives them."""
     asks: Tag | None = None
     """The port that takes a question in free text, not an entity. The node's feedback message is the answer."""
     requires: FormulaText = "true"
+    """What must hold for it to start, such as `near(place) and not holding(_)`."""
     effects: EffectText = "true"
+    """Facts and negated facts, joined by `and`. It deletes before it adds."""
     senses: FormulaText | None = None
     """Makes it a condition, which succeeds exactly when its sensors find this to hold."""
     discovers: bool = False
     """Whether the condition may find true what was believed false; it then applies `effects`."""
     occupies: Many[Tag] = ()
-    sensed_by: Many[CallText] = ()
+    sensed_by: Annotated[tuple[CallText, ...], BeforeValidator(rejoined)] = ()
     """The conditions that confirm its effects. For a condition: the perception that it needs first, to judge afresh."""
-    failures: dict[Tag, EffectText] = Field(default_factory=dict)
+    failures: Annotated[dict[Tag, EffectText], by_name(MAX_FAILURES)] = Field(default_factory=dict)
     """The causes of failure that change facts, and how. Any other failure changes none."""
     cost: float = Field(default=1, ge=0.001, le=1e9)
     """What it costs to run, in any one unit. Synthesis takes the way whose steps cost the least in all."""

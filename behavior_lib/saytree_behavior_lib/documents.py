@@ -1,11 +1,13 @@
 """Reading the files that users write, so that every error can name its file and line."""
 
 from collections.abc import Iterator
+from difflib import get_close_matches
+from functools import cache, lru_cache
 from pathlib import Path
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, Literal, NamedTuple, TypeVar, get_args, get_origin
 
 import yaml
-from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
+from pydantic import AliasChoices, BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
 
 from saytree_behavior_lib.errors import InputError, unknown
 from saytree_behavior_lib.names import fold
@@ -13,11 +15,17 @@ from saytree_behavior_lib.names import fold
 MAX_FILE_BYTES = 16 * 2**20
 MAX_YAML_DEPTH = 32
 MAX_YAML_VALUES = 1_000_000
+"""With every alias written out. Long text counts as one more for each 64 characters."""
 
 Location = tuple[str | int, ...]
 _Item = TypeVar("_Item")
 
-Many = Annotated[tuple[_Item, ...], BeforeValidator(lambda value: [value] if isinstance(value, str) else value)]
+
+def listed(value: Any) -> Any:
+    return [value] if isinstance(value, str) else value
+
+
+Many = Annotated[tuple[_Item, ...], BeforeValidator(listed)]
 """A list, in which a lone item may stand without its brackets."""
 
 
@@ -29,8 +37,25 @@ class BadValue(ValueError):
         self.location = location
 
 
+def by_name(most: int) -> BeforeValidator:
+    """For a mapping whose keys are names: no more than `most`, and no two that are one name."""
+
+    def check(given: Any) -> Any:
+        if not isinstance(given, dict):
+            return given
+        if len(given) > most:
+            raise ValueError(f"{len(given):,} entries are past the limit of {most:,}")
+        seen: dict[str, str] = {}
+        for name in given:
+            if seen.setdefault(fold(name), name) != name:
+                raise BadValue(f"{seen[fold(name)]!r} and {name!r} differ only in letter case or separators", name)
+        return given
+
+    return BeforeValidator(check)
+
+
 class Schema(BaseModel):
-    """A mapping in a user's file. Keys match in any letter case, and a misspelt key is an error."""
+    """A mapping in a user's file. Keys and keywords match in any letter case, and a misspelt key is an error."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
 
@@ -38,16 +63,49 @@ class Schema(BaseModel):
     @classmethod
     def _match_keys(cls, given: Any) -> Any:
         if not isinstance(given, dict):
-            return given
-        keys = [field.alias or name for name, field in cls.model_fields.items()]
-        matched = {}
-        for key, value in given.items():
-            if fold(key) in matched:
-                raise BadValue(f"{key!r} is given twice", key)
-            if fold(key) not in keys and cls.model_config["extra"] == "forbid":
-                raise BadValue(unknown("key", key, keys), key)
-            matched[fold(key)] = value
-        return {key: value for key, value in matched.items() if value is not None}
+            return {} if given is None else given
+        keys, matched, strangers = _keys_of(cls), {}, []
+        for word, value in given.items():
+            if (key := keys.get(fold(word))) is None:
+                strangers.append(word)
+            elif key.name in matched and matched[key.name] != value:
+                raise BadValue(f"{word!r} is given twice", word)
+            else:
+                matched[key.name] = key.words.get(fold(value), value) if key.words and isinstance(value, str) else value
+        for word in strangers:
+            # Where other keys are allowed, one that resembles a key that is absent is still taken for a slip.
+            if cls.model_config["extra"] == "forbid" or _resembled(cls, word) - matched.keys():
+                cut = "; within { }, put quotes round a value that has a comma" * (word.count(")") > word.count("("))
+                raise BadValue(unknown("key", word, dict.fromkeys(key.name for key in keys.values())) + cut, word)
+        return {name: value for name, value in matched.items() if value is not None}
+
+
+class _Key(NamedTuple):
+    name: str
+    words: dict[str, str]
+    """The keywords that it takes, if it takes only those."""
+
+
+@cache
+def _keys_of(schema: type[Schema]) -> dict[str, _Key]:
+    keys = {}
+    for name, field in schema.model_fields.items():
+        alias = field.validation_alias or name
+        spellings = [*map(str, alias.choices if isinstance(alias, AliasChoices) else [alias])]
+        words = get_args(field.annotation) if get_origin(field.annotation) is Literal else ()
+        key = _Key(spellings[0], {fold(str(word)): word for word in words})
+        keys |= dict.fromkeys([*map(fold, spellings), *map(_bare, spellings)], key)
+    return keys
+
+
+@lru_cache(maxsize=1_024)
+def _resembled(schema: type[Schema], word: str) -> set[str]:
+    keys = _keys_of(schema)
+    return {keys[spelling].name for spelling in get_close_matches(_bare(word), keys, n=1, cutoff=0.8)}
+
+
+def _bare(key: str) -> str:
+    return fold(key).replace("_", "")
 
 
 _Model = TypeVar("_Model", bound=Schema)
@@ -66,12 +124,16 @@ def read_bytes(path: Path) -> bytes:
 
 def first_problem(error: ValidationError) -> tuple[str, Location]:
     """The first thing wrong with a document, in words, and where in the document it is."""
-    problem = error.errors()[0]
-    cause = problem.get("ctx", {}).get("error")
+    problem = error.errors(include_url=False, include_input=False)[0]
+    context = problem.get("ctx", {})
+    cause = context.get("error")
     location = (*(part for part in problem["loc"] if part != "[key]"), *getattr(cause, "location", ()))
-    mapping_wanted = problem["type"] in ("model_type", "dict_type")
-    message = str(cause or ("expected a mapping of keys to values" if mapping_wanted else problem["msg"].lower()))
-    return f"{'.'.join(map(str, location))}: {message}" if location else message, location
+    message = {
+        **dict.fromkeys(("model_type", "dict_type"), "expected a mapping of keys to values"),
+        **dict.fromkeys(("tuple_type", "list_type"), "expected a list"),
+        "too_long": f"past the limit of {context.get('max_length', 0):,} entries",
+    }.get(problem["type"], str(cause or problem["msg"].lower()))
+    return f"{'.'.join(str(part)[:80] for part in location)}: {message}" if location else message, location
 
 
 class YamlFile:
@@ -80,15 +142,15 @@ class YamlFile:
     def __init__(self, path: Path, content: bytes | None = None) -> None:
         self.path = path
         self.content = read_bytes(path) if content is None else content
-        self._lines: dict[tuple[str, ...], int] = {(): 1}
-        self._anchors: dict[str | None, tuple[Any, int]] = {}
+        self._anchors: dict[str, tuple[Any, int]] = {}
         self._values = 0
-        self._events: Iterator[Any] = yaml.parse(self.content, Loader=yaml.CBaseLoader)
+        events = self._events()
         try:
-            starts = (event for event in self._events if isinstance(event, yaml.DocumentStartEvent))
-            self._data = self._value(next(self._events), ()) if next(starts, None) else None
-            if second := next(starts, None):
-                raise self._error_at(second, "a second YAML document; keep one to a file")
+            starts = (event for event in events if isinstance(event, yaml.DocumentStartEvent))
+            self._data = self._value(next(events), events, 0) if next(starts, None) else None
+            for second in starts:
+                if self._value(next(events), events, 0) is not None:
+                    raise self._error_at(second, "a second YAML document; keep one to a file")
         except yaml.MarkedYAMLError as error:
             line = error.problem_mark.line + 1 if error.problem_mark else 1
             begun = f" {error.context} from line {error.context_mark.line + 1}" if error.context_mark else ""
@@ -106,46 +168,74 @@ class YamlFile:
             raise InputError(message, self.where(*location)) from error
 
     def where(self, *location: str | int) -> str:
-        """`file:line` of a value, or of the nearest one around it."""
-        key = tuple(fold(str(part)) for part in location)
-        while key not in self._lines:
-            key = key[:-1]
-        return f"{self.path}:{self._lines[key]}"
+        """`file:line` of a value, or of the nearest one around it. This reads the file again."""
+        events, line = self._events(), 1
+        value = next((event for event in events if isinstance(event, yaml.NodeEvent)), None)
+        for part in location:
+            is_mapping = isinstance(value, yaml.MappingStartEvent)
+            for index, start in enumerate(_children(events) if isinstance(value, yaml.CollectionStartEvent) else ()):
+                value = next(events) if is_mapping else start
+                if _bare(start.value if is_mapping else str(index)) == _bare(str(part)):
+                    line = start.start_mark.line + 1
+                    break
+                _skip(value, events)
+            else:
+                break
+        return f"{self.path}:{line}"
 
-    def _value(self, event: Any, location: tuple[str, ...]) -> Any:
+    def _events(self) -> Iterator[Any]:
+        return iter(yaml.CBaseLoader(self.content).get_event, None)
+
+    def _value(self, event: Any, events: Iterator[Any], depth: int) -> Any:
         before = self._values
-        if isinstance(event, yaml.AliasEvent) and event.anchor not in self._anchors:
-            raise self._error_at(event, f"no anchor {event.anchor!r} before this alias")
-        value, size = self._anchors[event.anchor] if isinstance(event, yaml.AliasEvent) else (None, 1)
-        self._values += size
-        if len(location) > MAX_YAML_DEPTH or self._values > MAX_YAML_VALUES:
-            raise self._error_at(event, f"past the limit of {MAX_YAML_DEPTH} levels or {MAX_YAML_VALUES:,} values")
+        value: Any
         if isinstance(event, yaml.ScalarEvent):
-            value = None if not event.style and event.value in ("", "~", "null") else event.value
-        elif isinstance(event, yaml.SequenceStartEvent):
-            value = [self._entry(item, item, (*location, str(index))) for index, item in enumerate(self._children())]
-        elif isinstance(event, yaml.MappingStartEvent):
-            value = self._mapping(location)
-        self._anchors[event.anchor] = (value, self._values - before)
+            value = None if not event.style and event.value in ("", "~", "null", "Null", "NULL") else event.value
+            self._values += 1 + len(event.value) // 64
+        elif isinstance(event, yaml.AliasEvent):
+            if event.anchor not in self._anchors:
+                raise self._error_at(event, f"no anchor {event.anchor!r} before this alias")
+            value, size = self._anchors[event.anchor]
+            self._values += size
+        elif depth > MAX_YAML_DEPTH:
+            raise self._error_at(event, f"past the limit of {MAX_YAML_DEPTH} levels")
+        else:
+            self._values += 1
+            if isinstance(event, yaml.MappingStartEvent):
+                value = self._mapping(events, depth + 1)
+            else:
+                value = [self._value(item, events, depth + 1) for item in _children(events)]
+        if self._values > MAX_YAML_VALUES:
+            raise self._error_at(event, f"past the limit of {MAX_YAML_VALUES:,} values, counting those behind aliases")
+        if event.anchor:
+            self._anchors[event.anchor] = (value, self._values - before)
         return value
 
-    def _mapping(self, location: tuple[str, ...]) -> dict[str, Any]:
+    def _mapping(self, events: Iterator[Any], depth: int) -> dict[str, Any]:
         mapping: dict[str, Any] = {}
-        for key in self._children():
+        for key in _children(events):
             if not isinstance(key, yaml.ScalarEvent):
                 raise self._error_at(key, "a key must be plain text; put quotes round a value that starts with {")
             if key.value in mapping:
-                raise self._error_at(key, f"{key.value!r} is given twice")
-            mapping[key.value] = self._entry(key, next(self._events), (*location, fold(key.value)))
-        return mapping.pop("<<") | mapping if isinstance(mapping.get("<<"), dict) else mapping
-
-    def _entry(self, start: Any, event: Any, location: tuple[str, ...]) -> Any:
-        self._lines[location] = start.start_mark.line + 1
-        return self._value(event, location)
-
-    def _children(self) -> Iterator[Any]:
-        while not isinstance(event := next(self._events), yaml.CollectionEndEvent):
-            yield event
+                raise self._error_at(key, f"{key.value!r:.80} is given twice")
+            self._values += len(key.value) // 64
+            mapping[key.value] = self._value(next(events), events, depth)
+        if "<<" in mapping:
+            bases = mapping["<<"] if isinstance(mapping["<<"], list) else [mapping["<<"]]
+            if all(isinstance(base, dict) for base in bases):
+                del mapping["<<"]
+                return {key: value for base in (*reversed(bases), mapping) for key, value in base.items()}
+        return mapping
 
     def _error_at(self, event: Any, message: str) -> InputError:
         return InputError(message, f"{self.path}:{event.start_mark.line + 1}")
+
+
+def _children(events: Iterator[Any]) -> Iterator[Any]:
+    while not isinstance(event := next(events), yaml.CollectionEndEvent):
+        yield event
+
+
+def _skip(value: Any, events: Iterator[Any]) -> None:
+    for child in _children(events) if isinstance(value, yaml.CollectionStartEvent) else ():
+        _skip(child, events)

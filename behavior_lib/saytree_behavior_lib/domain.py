@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from saytree_behavior_lib.contract import Contract, Step, read_question
 from saytree_behavior_lib.errors import InputError, Refusal, unknown
@@ -135,7 +135,7 @@ class Domain:
         return list(found)
 
     def _read_afresh(self, text: str) -> Formula:
-        return rewrite(parse_formula(text), lambda atom: self._checked(atom, {}, ""))
+        return rewrite(parse_formula(text), lambda atom: self._checked(atom, {}))
 
     def _ground_sensors(self, behavior: str, binding: Mapping[str, str]) -> Iterator[Step]:
         for call in self._sensors[behavior]:
@@ -147,8 +147,6 @@ class Domain:
         entity_ports.pop(contract.asks or "", None)
 
         def read(text: str, *key: str, tags_allowed: bool = False) -> Formula:
-            where = self.library.where("behaviors", name, *key)
-
             def check(atom: Atom) -> Atom:
                 tag, ports = fold(atom.name), [fold(arg) for arg in atom.args]
                 is_tag = (
@@ -156,12 +154,12 @@ class Domain:
                 )
                 if is_tag and len(ports) == 1 and ports[0] in entity_ports:
                     return Atom(tag, (f"{{{ports[0]}}}",))
-                return self._checked(atom, entity_ports, where)
+                return self._checked(atom, entity_ports)
 
             try:
                 return rewrite(parse_formula(text), check)
-            except Refusal as error:
-                raise InputError(str(error)) from error
+            except (Refusal, InputError) as error:
+                raise InputError(str(error), self.library.where("behaviors", name, *key)) from error
 
         return Step(
             name,
@@ -175,7 +173,7 @@ class Domain:
 
     def _sensor_calls(self, behavior: str) -> Iterator[Atom]:
         contracts = self.library.contracts
-        where = self.library.where("behaviors", behavior, "sensed_by")
+        where = partial(self.library.where, "behaviors", behavior, "sensed_by")
         # An action is confirmed by a condition, and a condition is informed by perception that is none.
         wants_condition = contracts[behavior].senses is None
 
@@ -187,25 +185,25 @@ class Domain:
             sensor, ports = self.find_behavior(call.name), [fold(arg) for arg in call.args]
             if sensor is None or not is_usable(sensor):
                 raise InputError(
-                    unknown("perception behavior that fits", call.name, filter(is_usable, contracts)), where
+                    unknown("perception behavior that fits", call.name, filter(is_usable, contracts)), where()
                 )
             if len(ports) != len(contracts[sensor].ports) or not contracts[behavior].ports.keys() >= set(ports):
-                raise InputError(f"{sensor} takes {len(contracts[sensor].ports)} of {behavior}'s ports", where)
+                raise InputError(f"{sensor} takes {len(contracts[sensor].ports)} of {behavior}'s ports", where())
             yield Atom(sensor, tuple(f"{{{port}}}" for port in ports))
 
-    def _checked(self, atom: Atom, ports: Mapping[str, str], where: str) -> Atom:
+    def _checked(self, atom: Atom, ports: Mapping[str, str]) -> Atom:
         name = fold(atom.name)
         if name not in self.library.facts:
-            raise Refusal(unknown("fact", atom.name, self.library.facts), where)
+            raise Refusal(unknown("fact", atom.name, self.library.facts))
         tags = self.library.facts[name].args
         if len(tags) != len(atom.args):
-            raise InputError(f"{atom} does not fit {Atom(name, tags)}", where)
+            raise InputError(f"{atom} does not fit {Atom(name, tags)}")
         args = list(atom.args)
         for place, arg in enumerate(args):
             if ports and fold(arg) in ports:
                 args[place] = f"{{{fold(arg)}}}"
             elif arg != ANY:
-                args[place] = self.world.resolve(arg, tags[place], where, self._port_types.get((name, place), ()))
+                args[place] = self.world.resolve(arg, tags[place], also=self._port_types.get((name, place), ()))
         return Atom(name, tuple(args))
 
     def _start_facts(self, index: int, text: str) -> tuple[Atom, ...]:

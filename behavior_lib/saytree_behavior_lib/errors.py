@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from difflib import get_close_matches
 
 NAMES_LISTED = 24
+QUOTED_LENGTH = 120
 
 
 class SaytreeError(Exception):
@@ -28,7 +29,9 @@ class Question(SaytreeError):
 def unknown(kind: str, word: str, known: Iterable[str]) -> str:
     """Say that `word` is no `kind`, with a near match and the names that are."""
     names = list(known)
-    close = get_close_matches(word, names, n=1, cutoff=0.75)
-    hint = f" (did you mean {close[0]}?)" if close else ""
+    word = word[:QUOTED_LENGTH]
+    lowered = {name.lower(): name for name in names}
+    close = get_close_matches(word.lower(), lowered, n=1, cutoff=0.75 if len(word) > 3 else 0.65)
+    hint = f" (did you mean {lowered[close[0]]}?)" if close else ""
     more = f" and {len(names) - NAMES_LISTED} more" if len(names) > NAMES_LISTED else ""
     return f"no {kind} {word!r}{hint}; known: {', '.join(names[:NAMES_LISTED]) or 'none'}{more}"

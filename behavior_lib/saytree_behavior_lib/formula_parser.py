@@ -2,15 +2,15 @@
 
 import re
 from itertools import islice
-from typing import NoReturn
+from typing import Any, NoReturn
 from unicodedata import normalize
 
+from saytree_behavior_lib.errors import QUOTED_LENGTH
 from saytree_behavior_lib.formula import FALSE, TRUE, Atom, Formula, all_of, any_of, negate
 from saytree_behavior_lib.names import LETTER
 
 MAX_NESTING = 50
 MAX_LENGTH = 2_000_000
-_QUOTED_LENGTH = 120
 _KEYWORDS = ("and", "or", "not")
 _WORD = re.compile(rf"{LETTER}+(?:-{LETTER}+)*")
 _TOKEN = re.compile(rf"{_WORD.pattern}|\S")
@@ -27,6 +27,22 @@ def parse_formula(text: str) -> Formula:
     return formula
 
 
+def rejoined(items: Any) -> Any:
+    """A list of formulas as it was meant: YAML cuts `[at(cup, tray)]` in two at the comma."""
+    if not (isinstance(items, list) and all(isinstance(item, str) for item in items)):
+        return [items] if isinstance(items, str) else items
+    pieces: list[list[str]] = []
+    depth = 0
+    for item in items:
+        # A new fact after an unclosed one is a slip, to be reported where it is.
+        if depth <= 0 or "(" in item.partition(")")[0]:
+            pieces.append([])
+            depth = 0
+        pieces[-1].append(item)
+        depth += item.count("(") - item.count(")")
+    return [*map(", ".join, pieces)]
+
+
 class _Parser:
     def __init__(self, text: str) -> None:
         self.words: list[str] = [*_TOKEN.findall(text), ""]
@@ -35,9 +51,9 @@ class _Parser:
 
     def fail(self, expected: str) -> NoReturn:
         token = next(islice(_TOKEN.finditer(self._text), self.at, None), None)
-        found, column = (repr(token[0][:_QUOTED_LENGTH]), token.start()) if token else ("the end", len(self._text))
-        start = max(0, column - _QUOTED_LENGTH + 20)
-        quoted = "..." * (start > 0) + self._text[start : start + _QUOTED_LENGTH]
+        found, column = (repr(token[0][:QUOTED_LENGTH]), token.start()) if token else ("the end", len(self._text))
+        start = max(0, column - QUOTED_LENGTH + 20)
+        quoted = "..." * (start > 0) + self._text[start : start + QUOTED_LENGTH]
         raise ValueError(f"expected {expected} at column {column + 1} of {quoted!r}, found {found}")
 
     def disjunction(self, depth: int) -> Formula:

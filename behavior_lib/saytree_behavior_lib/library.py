@@ -2,31 +2,55 @@
 
 import pkgutil
 import runpy
+import sys
+import traceback
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Literal, TypeVar
+from typing import Annotated, Any, Literal, Self, TypeGuard
 
-from pydantic import Field, ValidationError
+from pydantic import Field, ValidationError, model_validator
 
 from saytree_behavior_lib.behavior import Behavior
 from saytree_behavior_lib.contract import Contract, FactType
-from saytree_behavior_lib.documents import Schema, YamlFile, first_problem
+from saytree_behavior_lib.documents import BadValue, Schema, YamlFile, by_name, first_problem
 from saytree_behavior_lib.errors import InputError, unknown
-from saytree_behavior_lib.names import Name, Tag, by_folded_name, fold
+from saytree_behavior_lib.names import IN_XML, Name, Tag, by_folded_name, fold
 from saytree_behavior_lib.painting import PAINTING_BEHAVIORS, PAINTING_FACTS
 from saytree_behavior_lib.ros_call import STANCE_PARTS, CallsRos, RosCall
 from saytree_behavior_lib.stock import STOCK_BEHAVIORS, STOCK_FACTS
 
 MAX_BEHAVIORS = 1_000
+MAX_FACT_TYPES = 10_000
 
-_Model = TypeVar("_Model", bound=Schema)
+
+class BehaviorEntry(Contract):
+    """A behavior's contract and, for a robot, its code."""
+
+    code: str | None = Field(default=None, alias="class")
+    """`package.module:Class`, or `file.py:Class` beside the library. Keys given here override its own contract."""
+    ros: RosCall | None = None
+
+    @model_validator(mode="after")
+    def _callable(self) -> Self:
+        if self.code and self.ros:
+            raise BadValue("give either class or ros", "ros")
+        for port, part in self.ros.slots() if self.ros else ():
+            if port not in self.ports:
+                raise BadValue(unknown("port", port, self.ports), "ros")
+            if part not in ("", *STANCE_PARTS):
+                raise BadValue(unknown("part", part, STANCE_PARTS), "ros")
+        return self
 
 
 class LibraryFile(Schema):
     version: Literal["1"] = "1"
     stock: bool = False
-    facts: dict[Tag, FactType] = Field(default_factory=dict)
-    behaviors: dict[Name, dict[str, Any]] = Field(min_length=1, max_length=MAX_BEHAVIORS)
+    """Whether to keep the stock facts and behaviors beside these."""
+    facts: Annotated[dict[Tag, FactType], by_name(MAX_FACT_TYPES)] = Field(default_factory=dict)
+    behaviors: Annotated[
+        dict[Annotated[Name, IN_XML], dict[str, Any] | None], Field(min_length=1), by_name(MAX_BEHAVIORS)
+    ]
+    """By name. A behavior's class supplies the keys that it leaves out."""
 
 
 @dataclass
@@ -68,55 +92,68 @@ def load_library(path: Path) -> Library:
     library = stock_library() if document.stock else Library()
     library.file = file
     library.facts |= document.facts
+    stock, classes = by_folded_name(library.contracts), _Classes(path.parent)
     for name, entry in document.behaviors.items():
-        declared = {fold(key): value for key, value in entry.items()}
-        library.code.pop(name, None)
-        if reference := declared.pop("class", None):
-            code = library.code[name] = _import_class(str(reference), path, file.where("behaviors", name, "class"))
-            declared = (code.contract.model_dump() if hasattr(code, "contract") else {}) | declared
-        call = declared.pop("ros", None)
-        library.contracts[name] = _validated(Contract, declared, file, name)
-        if call is not None:
-            if reference:
-                raise InputError(f"{name}: give either class or ros", file.where("behaviors", name, "ros"))
-            library.calls[name], library.code[name] = _ros_call(call, library.contracts[name], file, name), CallsRos
-    try:
-        by_folded_name(library.contracts)
-    except ValueError as error:
-        raise InputError(str(error), file.where("behaviors")) from error
+        try:
+            if stock.get(fold(name), name) != name:
+                raise BadValue(f"differs only in letter case from the stock behavior {stock[fold(name)]}")
+            _declare(library, name, entry or {}, classes)
+        except BadValue as error:
+            raise InputError(f"{name}: {error}", file.where("behaviors", name, *error.location)) from error
+        except ValidationError as error:
+            message, location = first_problem(error)
+            where = file.where("behaviors", name, *location)
+            raise InputError(name + ("." if location else ": ") + message, where) from error
     return library
 
 
-def _validated(schema: type[_Model], declared: Any, file: YamlFile, *place: str) -> _Model:
-    try:
-        return schema.model_validate(declared)
-    except ValidationError as error:
-        message, location = first_problem(error)
-        text = ".".join(place) + ("." if location else ": ") + message
-        raise InputError(text, file.where("behaviors", *place, *location)) from error
+def _declare(library: Library, name: str, entry: dict[str, Any], classes: "_Classes") -> None:
+    library.code.pop(name, None)
+    if reference := next((value for key, value in entry.items() if fold(key) == "class"), None):
+        code = library.code[name] = classes.load(str(reference))
+        own = code.contract.model_dump() if hasattr(code, "contract") else {}
+        given = {*map(fold, entry)}
+        entry = {key: value for key, value in own.items() if key not in given} | entry
+    declared = BehaviorEntry.model_validate(entry)
+    library.contracts[name] = Contract.model_construct(**{key: getattr(declared, key) for key in Contract.model_fields})
+    if declared.ros:
+        library.calls[name], library.code[name] = declared.ros, CallsRos
 
 
-def _ros_call(declared: Any, contract: Contract, file: YamlFile, name: str) -> RosCall:
-    call = _validated(RosCall, declared, file, name, "ros")
-    for port, part in call.slots():
-        if port not in contract.ports or part not in ("", *STANCE_PARTS):
-            problem = (
-                unknown("part", part, STANCE_PARTS) if port in contract.ports else unknown("port", port, contract.ports)
+class _Classes:
+    """Loads `package.module:Class`, or `file.py:Class` from beside the library. Each file is run once."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._files: dict[str, dict[str, Any]] = {}
+
+    def load(self, reference: str) -> type[Behavior]:
+        module, _, name = reference.rpartition(":")
+        try:
+            found = self._run(module).get(name) if module.endswith(".py") else pkgutil.resolve_name(reference)
+        except (Exception, SystemExit) as error:  # the user's module may raise anything
+            cause = (
+                first_problem(error)[0] if isinstance(error, ValidationError) else f"{type(error).__name__}: {error}"
             )
-            raise InputError(f"{name}.ros: {problem}", file.where("behaviors", name, "ros"))
-    return call
+            frames = traceback.extract_tb(error.__traceback__)
+            lines = [f"line {frame.lineno}: " for frame in frames if frame.filename == str(self._folder / module)]
+            raise BadValue(f"cannot load {reference}: {''.join(lines[-1:])}{cause}", "class") from error
+        if found is None:
+            known = (key for key, value in self._files[module].items() if _is_behavior(value) and value is not Behavior)
+            raise BadValue(f"{module} has {unknown('behavior', name, known)}", "class")
+        if not _is_behavior(found):
+            raise BadValue(f"{reference} is not a subclass of Behavior", "class")
+        return found
+
+    def _run(self, file: str) -> dict[str, Any]:
+        """As for a script, the modules beside it can be imported."""
+        if file not in self._files:
+            path = self._folder / file
+            if (folder := str(path.parent.absolute())) not in sys.path:
+                sys.path.append(folder)
+            self._files[file] = runpy.run_path(str(path))
+        return self._files[file]
 
 
-def _import_class(reference: str, library_path: Path, where: str) -> type[Behavior]:
-    """Load `package.module:Class`, or `file.py:Class` from beside the library."""
-    module, _, name = reference.rpartition(":")
-    try:
-        if module.endswith(".py"):
-            found = runpy.run_path(str(library_path.parent / module)).get(name)
-        else:
-            found = pkgutil.resolve_name(reference)
-    except Exception as error:  # the user's module may raise anything
-        raise InputError(f"cannot load {reference}: {type(error).__name__}: {error}", where) from error
-    if not (isinstance(found, type) and issubclass(found, Behavior)):
-        raise InputError(f"{reference} is not a subclass of Behavior", where)
-    return found
+def _is_behavior(value: object) -> TypeGuard[type[Behavior]]:
+    return isinstance(value, type) and issubclass(value, Behavior)

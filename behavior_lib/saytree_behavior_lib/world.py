@@ -3,17 +3,19 @@
 from collections import defaultdict
 from collections.abc import Container
 from pathlib import Path
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import Field, field_validator
+from pydantic import BeforeValidator, Field
 
 from saytree_behavior_lib.building import Building, StanceTuple
-from saytree_behavior_lib.documents import Many, Schema, YamlFile
+from saytree_behavior_lib.documents import Many, Schema, YamlFile, by_name
 from saytree_behavior_lib.errors import InputError, Refusal, unknown
+from saytree_behavior_lib.formula_parser import rejoined
 from saytree_behavior_lib.geometry import Body, Site
 from saytree_behavior_lib.names import Name, Tag, by_folded_name, fold
 
 MAX_ENTITIES = 20_000
+MAX_FACTS = 100_000
 
 
 class Entity(Schema):
@@ -21,7 +23,9 @@ class Entity(Schema):
 
     tags: Many[Tag] = Field(alias="is", min_length=1)
     aka: Many[str] = ()
+    """Other names for it."""
     about: str = ""
+    """A description, whose words can also name it."""
     position: str = ""
     """How people say that something is there, if not "on the …": `in the bin`."""
     body: Body | None = None
@@ -32,15 +36,10 @@ class Entity(Schema):
 
 class WorldFile(Schema):
     version: Literal["1"] = "1"
-    entities: dict[Name, Entity] = Field(max_length=MAX_ENTITIES)
-    facts: Many[str] = ()
+    entities: Annotated[dict[Name, Entity], by_name(MAX_ENTITIES)]
+    facts: Annotated[tuple[str, ...], Field(max_length=MAX_FACTS), BeforeValidator(rejoined)] = ()
+    """What is true at the start, such as `at(cup, tray)`. All else is false."""
     building: Building | None = None
-
-    @field_validator("entities")
-    @classmethod
-    def _distinct(cls, entities: dict[str, Entity]) -> dict[str, Entity]:
-        by_folded_name(entities)
-        return entities
 
 
 class World:

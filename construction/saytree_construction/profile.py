@@ -18,20 +18,21 @@ class Profile:
     """As the file spells them, such as `paintWall`."""
 
 
-def _listed(value: Any) -> Any:
+def separated(value: Any) -> Any:
     return [item for item in re.split(r"[,;]", value) if item.strip()] if isinstance(value, str) else value
 
 
-_Names = Annotated[tuple[str, ...], BeforeValidator(_listed)]
+_Names = Annotated[tuple[str, ...], BeforeValidator(separated)]
 
 
-class _ProfileRecord(Exported):
-    robot_id: str = Field("", validation_alias=AliasChoices("robot_id", "robotid", "id"))
-    name: str = ""
-    task: _Names = Field((), validation_alias=AliasChoices("task", "tasks"))
-    skill: _Names = Field(validation_alias=AliasChoices("skill", "skills"))
+class ProfileRecord(Exported):
+    robot_id: str = Field("", alias="Robot_ID")
+    id: str = Field("", alias="ID")
+    name: str = Field("", alias="Name")
+    task: _Names = Field((), validation_alias=AliasChoices("Task", "Tasks"))
+    skill: _Names = Field(validation_alias=AliasChoices("Skill", "Skills"))
 
 
 def read_profile(file: JsonFile) -> Profile:
-    record = file.parse(TypeAdapter(_ProfileRecord))
-    return Profile(record.robot_id, record.name, record.task, record.skill)
+    record = file.parse(TypeAdapter(ProfileRecord))
+    return Profile(record.robot_id or record.id, record.name, record.task, record.skill)

@@ -60,14 +60,15 @@ def _metres(coordinate: float) -> float:
 
 _Coordinate = Annotated[Number, AfterValidator(_metres)]
 _Heading = Annotated[Number, AfterValidator(_radians)]
-_ORIENTATION = AliasChoices("orientation", "orientation_radians", "orientationradians")
 
 
 class _Place(Exported):
-    x: _Coordinate
-    y: _Coordinate
-    z: _Coordinate | None = None
-    orientation: _Heading = Field(0.0, validation_alias=_ORIENTATION)
+    """Metres and radians, in the robot's map."""
+
+    x: _Coordinate = Field(alias="X")
+    y: _Coordinate = Field(alias="Y")
+    z: _Coordinate | None = Field(None, alias="Z")
+    orientation: _Heading = Field(0.0, validation_alias=AliasChoices("Orientation_Radians", "Orientation"))
 
     @property
     def stance(self) -> StanceTuple:
@@ -75,29 +76,30 @@ class _Place(Exported):
 
 
 class _LocationRecord(_Place):
-    orientation: _Heading = Field(validation_alias=_ORIENTATION)
-    sequence: WholeNumber = Field(ge=0, le=1_000_000)
-    stroke_time: WholeNumber = Field(
-        ge=1, le=MAX_STROKES, validation_alias=AliasChoices("stroke_time", "stroketime", "strokes")
-    )
-    surface: str = Field("", validation_alias=AliasChoices("surface", "task", "type"))
+    orientation: _Heading = Field(validation_alias=AliasChoices("Orientation", "Orientation_Radians"))
+    sequence: WholeNumber = Field(ge=0, le=1_000_000, alias="Sequence")
+    stroke_time: WholeNumber = Field(ge=1, le=MAX_STROKES, validation_alias=AliasChoices("stroke_time", "strokes"))
+    surface: str = Field("", alias="Surface")
+    task: str = Field("", alias="Task")
+    type: str = Field("", alias="Type")
 
 
-class _RoomRecord(Exported):
-    area: str = Field(min_length=1, max_length=200)
-    room_location: _Place = Field(validation_alias=AliasChoices("room_location", "roomlocation"))
+class RoomRecord(Exported):
+    area: str = Field(min_length=1, max_length=200, alias="Area")
+    """The room's name."""
+    room_location: _Place = Field(alias="Room_Location")
+    """Where the robot scans the room."""
     painting_location: tuple[_LocationRecord, ...] = Field(
-        min_length=1,
-        validation_alias=AliasChoices(
-            "painting_location", "painting_locations", "paintinglocation", "paintinglocations"
-        ),
+        min_length=1, max_length=MAX_LOCATIONS, validation_alias=AliasChoices("Painting_Location", "Painting_Locations")
     )
-    surface: str = Field("", validation_alias=AliasChoices("surface", "task"))
+    """Where the middle of the base stands to paint, 1 m from the wall that it faces."""
+    surface: str = Field("", alias="Surface")
+    task: str = Field("", alias="Task")
 
 
 def read_rooms(file: JsonFile) -> tuple[Room, ...]:
     listed = replace(file, data=[file.data]) if isinstance(file.data, dict) else file
-    records = listed.parse(TypeAdapter(list[_RoomRecord]))
+    records = listed.parse(TypeAdapter(list[RoomRecord]))
     total = sum(len(record.painting_location) for record in records)
     if not records:
         raise InputError("lists no room", str(file.path))
@@ -143,7 +145,7 @@ def _entity_name(title: str, taken: Collection[str]) -> str:
     return name if name not in taken else next(f"{name}_{n}" for n in count(2) if f"{name}_{n}" not in taken)
 
 
-def _check(room: _RoomRecord, file: JsonFile, room_index: int) -> None:
+def _check(room: RoomRecord, file: JsonFile, room_index: int) -> None:
     seen = set()
     floor = room.room_location.z or 0.0
     for index, entry in enumerate(room.painting_location):
@@ -151,6 +153,7 @@ def _check(room: _RoomRecord, file: JsonFile, room_index: int) -> None:
         if entry.sequence in seen:
             raise InputError(f"Sequence {entry.sequence} is used twice in {room.area}", file.where(*place, "sequence"))
         seen.add(entry.sequence)
-        if "ceiling" in fold(entry.surface or room.surface) or (entry.z or 0.0) - floor >= OVERHEAD:
+        surface = entry.surface or entry.task or entry.type or room.surface or room.task
+        if "ceiling" in fold(surface) or (entry.z or 0.0) - floor >= OVERHEAD:
             message = f"location {entry.sequence} of {room.area} is on the ceiling, and this robot paints only walls"
             raise Refusal(message, file.where(*place))

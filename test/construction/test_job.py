@@ -59,10 +59,12 @@ def test_files_as_windows_and_people_write_them(tmp_path):
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"X": "east"}, r"json:\d\d: .*1.x: input should be a valid number"),
+        ({"X": "east"}, r"json:\d\d: .*1.X: input should be a valid number"),
         ({"X": float("nan")}, "finite"),
         ({"X": 12290}, "give metres"),
-        ({"Y": None}, "y: field required"),
+        ({"Surfce": "Ceiling"}, "did you mean Surface"),
+        ({"strokes": 3}, "given twice"),
+        ({"Y": None}, "Y: field required"),
         ({"Orientation": 90}, "radians, not degrees"),
         ({"stroke_time": 0}, "greater than or equal to 1"),
         ({"stroke_time": 1.5}, "valid integer"),
@@ -93,7 +95,7 @@ def test_a_file_cut_off_anywhere_is_refused(tmp_path, name):
         ("painting_locations.json", b"[]", "lists no room"),
         ("painting_locations.json", b"[" * 100_000, "nested too deeply"),
         ("robot_profile.json", b'{"Skill": [], "Skill": ["paintWall"]}', "'Skill' is given twice"),
-        ("robot_profile.json", b'{"Name": "Roller"}', "skill: field required"),
+        ("robot_profile.json", b'{"Name": "Roller"}', "Skill: field required"),
         ("task_specification.md", b" \n", "is empty"),
         ("task_specification.md", b"one\ntw\xf6", "md:2: not UTF-8"),
         ("task_specification.txt", b"Paint.", "keep one"),

@@ -1,7 +1,6 @@
 """Where on a surveyed floor the robot can stand and drive."""
 
 from collections.abc import Iterable, Sequence
-from functools import cached_property
 
 import numpy as np
 import shapely
@@ -23,26 +22,23 @@ _CRACK = 0.02
 class Floor:
     def __init__(self, survey: Survey) -> None:
         self.survey = survey
-        rooms = shapely.union_all([survey.footprint(space) for space in survey.spaces])
         # Closing the gaps between spaces puts floor in the doorways. Elsewhere walls stand in those gaps.
-        self.ground = closed(rooms, _THICKEST_WALL).intersection(survey.region)
+        self.ground = closed(survey.indoors, _THICKEST_WALL).intersection(survey.region)
+        self._sealed_ground = self.ground.buffer(_CRACK)
         self.solids = [solid for solid in survey.solids if not self._is_passage(solid)]
         """What is in the way. A door that the robot cannot use stays shut."""
         self.blocked = outline_of(self.solids)
         zones = [*survey.no_go, *(("opening in the floor", hole) for hole in self._holes())]
         self.no_go = _named([(name, part) for name, zone in zones for part in polygons(zone & survey.region)])
         self.forbidden = shapely.union_all(list(self.no_go.values()))
-        self.free = self.ground - self.blocked - self.forbidden
-
-    @cached_property
-    def standable(self) -> BaseGeometry:
-        return self.free.buffer(-STANDING_ROOM)
+        free = self.ground - self.blocked - self.forbidden
+        self.standable = free.buffer(-STANDING_ROOM)
+        self._drivable = polygons(free.buffer(-DRIVING_ROOM, quad_segs=4))
 
     def drivable_through(self, rooms: Sequence[BaseGeometry]) -> Polygon | None:
         """The connected stretch of floor that gives the most standing room in the rooms, and some in each."""
         spots = [room & self.standable for room in rooms]
-        parts = polygons(self.free.buffer(-DRIVING_ROOM, quad_segs=4))
-        shared = [part for part in parts if all(part.intersection(spot).area for spot in spots)]
+        shared = [part for part in self._drivable if all(part.intersection(spot).area for spot in spots)]
         return max(shared, key=lambda part: sum(part.intersection(spot).area for spot in spots), default=None)
 
     def middle(self, room: BaseGeometry, drivable: Polygon) -> StanceTuple:
@@ -57,7 +53,7 @@ class Floor:
         """Whether it is a door that is wide enough, with floor on both sides."""
         if solid.kind is not Kind.DOOR or np.hypot(*axes(solid.outline)[0]) - _DOOR_FRAME < 2 * DRIVING_ROOM:
             return False
-        return self.ground.buffer(_CRACK).covers(solid.outline.centroid.buffer(_THICKEST_WALL / 2 + 0.1))
+        return self._sealed_ground.covers(solid.outline.centroid.buffer(_THICKEST_WALL / 2 + 0.1))
 
     def _holes(self) -> list[Polygon]:
         """Stairwells and shafts, in the rooms for which the model has a floor at all."""

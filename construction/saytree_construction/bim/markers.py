@@ -1,19 +1,19 @@
 """Painting locations that were authored in the model."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 import numpy as np
 import shapely
 from pydantic import AliasChoices, Field, ValidationError
-from shapely.geometry.base import BaseGeometry
 
 from saytree_behavior_lib.building import PATCH_WIDTH, WALL_STANDOFF, StanceTuple
 from saytree_behavior_lib.documents import first_problem
 from saytree_behavior_lib.errors import InputError
 from saytree_construction.bim.ifc_file import squeezed
 from saytree_construction.bim.model import Space
-from saytree_construction.bim.placement import Placement, in_patch
+from saytree_construction.bim.placement import Placement, in_patch, rounded
 from saytree_construction.bim.survey import Marker, Survey
 from saytree_construction.clearance import ahead
 from saytree_construction.job_documents import Exported, WholeNumber
@@ -42,12 +42,11 @@ def markers_in(survey: Survey, space: Space) -> list[Marker]:
     """Those that stand in the room, and those that name it as their Area and stand in no other."""
     names = {squeezed(name) for name in (space.name, space.long_name, space.title)} - {""}
     room = survey.footprint(space).buffer(0.02)
-    anywhere: BaseGeometry = shapely.union_all([survey.footprint(other) for other in survey.spaces])
 
     def belongs(marker: Marker) -> bool:
         point = shapely.Point(marker.stance[:2])
         is_named = squeezed(str(marker.properties.get("area", ""))) in names
-        return room.contains(point) or (is_named and not anywhere.contains(point))
+        return room.contains(point) or (is_named and not survey.indoors.contains(point))
 
     return [
         marker for marker in survey.markers if -_BELOW_FLOOR < marker.height < space.height + 0.05 and belongs(marker)
@@ -70,19 +69,19 @@ def import_markers(markers: list[Marker], placement: Placement, where: str) -> I
         if stance != marker.stance:
             moved = np.hypot(*np.subtract(stance, marker.stance)[:2])
             imported.notes.append(f"{label} is moved {moved:.2f} m, to stand {WALL_STANDOFF:g} m from its wall")
-        imported.entries.append((sequence, (round(stance[0], 3), round(stance[1], 3), round(stance[2], 4)), strokes))
+        imported.entries.append((sequence, rounded(stance), strokes))
     return imported
 
 
 def _in_sequence(markers: list[Marker], where: str) -> Iterator[tuple[int, int, Marker]]:
     """Markers with no Sequence follow the others, in the file's order."""
     read = [(_parameters(marker, where), marker) for marker in markers]
-    given = [parameters.sequence for parameters, _ in read if parameters.sequence is not None]
+    given = Counter(parameters.sequence for parameters, _ in read if parameters.sequence is not None)
     last = max(given, default=0)
     for parameters, marker in read:
         if (sequence := parameters.sequence) is None:
             sequence = last = last + 1
-        elif given.count(sequence) > 1:
+        elif given[sequence] > 1:
             raise InputError(f"two painting locations in one room have Sequence {sequence}", where)
         yield sequence, parameters.strokes, marker
 

@@ -66,8 +66,7 @@ class Placement:
             for run in runs(np.array([cause is None for cause in causes])):
                 for index in _spread(run, width, round(_WORTH_A_STOP / face.step)):
                     if (index - reached) * face.step >= _WORTH_A_STOP:
-                        x, y, heading = stances[index].tolist()
-                        chosen.append((round(x, 3), round(y, 3), round(heading, 4) + 0.0))
+                        chosen.append(rounded(stances[index].tolist()))
                         reached = index
         return chosen
 
@@ -120,6 +119,11 @@ class Placement:
             Cause.CUT_OFF: ~covers(self._drivable, stances),
         }
         return stances, [next((cause for cause in tests if tests[cause][index]), None) for index in range(count)]
+
+
+def rounded(stance: Sequence[float]) -> StanceTuple:
+    x, y, heading = stance
+    return round(x, 3), round(y, 3), round(heading, 4) + 0.0
 
 
 def in_patch(face: Face, stance: StanceTuple, margin: float = 0.0) -> Mask:

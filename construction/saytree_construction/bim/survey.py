@@ -79,6 +79,10 @@ class Survey:
     def footprint(self, space: Space) -> BaseGeometry:
         return translate(space.footprint, self.to_map.x, self.to_map.y)
 
+    @cached_property
+    def indoors(self) -> BaseGeometry:
+        return shapely.union_all([self.footprint(space) for space in self.spaces])
+
     def of_kind(self, *kinds: Kind) -> list[Solid]:
         return [solid for solid in self.solids if solid.kind in kinds]
 
@@ -102,6 +106,7 @@ def survey(model: Model, rooms: Sequence[Space], margin: float, *, with_furnitur
         for space in model.spaces
         if space.is_no_go and space.floor < level + ROBOT_HEIGHT and space.floor + space.height > level + SAME_FLOOR
     ]
+    found.unreadable += [space.title for space in model.spaces if space.is_no_go and space.area is None]
     _add_elements(found, model, with_furniture)
     return found
 
