@@ -1,7 +1,7 @@
 """What a robot may know of shapes and places before it looks. Metres, kilograms and radians."""
 
 import math
-from functools import cached_property
+from functools import cached_property, reduce
 from itertools import product
 from typing import Annotated, Literal, NamedTuple, Self
 
@@ -32,14 +32,13 @@ class Solid(NamedTuple):
 
     def distance(self, points: Array) -> Array:
         """From each point to the surface, negative inside. The last axis of `points` is x, y, z."""
-        offset = np.abs(points - self.centre)
-        if self.shape == "cylinder":
-            radial = np.hypot(offset[..., 0], offset[..., 1])
-            excess = np.stack([radial, offset[..., 2]], axis=-1) - self.half_size[1:]
-        else:
-            excess = offset - self.half_size
-        outside = np.sqrt(np.square(np.maximum(excess, 0)).sum(axis=-1))
-        return np.asarray(outside + np.minimum(excess.max(axis=-1), 0))
+        # Axis by axis, since NumPy is slow to reduce over a short one.
+        x, y, z = (np.abs(points[..., axis] - self.centre[axis]) for axis in range(3))
+        length, width, height = self.half_size
+        sides = (np.hypot(x, y) - width,) if self.shape == "cylinder" else (x - length, y - width)
+        excesses = (*sides, z - height)
+        outside = np.sqrt(sum(np.maximum(excess, 0) ** 2 for excess in excesses))
+        return np.asarray(outside + np.minimum(reduce(np.maximum, excesses), 0))
 
 
 class Cap(Schema):

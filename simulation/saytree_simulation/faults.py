@@ -57,7 +57,8 @@ class Faults(Strikes):
         """`route` is what is left of it, while the base drives."""
         held = self._referee.held
         self._is_reaching = not held and (is_tucked or self._is_reaching)
-        if self.is_due("slip") and held and self._referee.height_above_support(held) > SLIP_HEIGHT:
+        is_squeezed = self._physics.servos.claw_torque > 0  # or a second slip would strike an object that is falling
+        if self.is_due("slip") and held and is_squeezed and self._referee.height_above_support(held) > SLIP_HEIGHT:
             self._slacken_jaw()
         if self.is_due("moved") and self._is_reaching:
             self._move_object()

@@ -1,9 +1,10 @@
 import math
 
-from saytree_behavior_lib.behavior import Behavior, Steps, wait
+from saytree_behavior_lib.behavior import Behavior, Steps
 from saytree_behavior_lib.capabilities import Failure
 from saytree_behavior_lib.contract import Contract
 from saytree_behavior_lib.names import spoken
+from saytree_behavior_lib.stock.routines.looking import FRESH_S, glance, seen_pose
 from saytree_behavior_lib.stock.routines.moving import distance_to, reach_of
 
 
@@ -18,9 +19,9 @@ class Distance(Behavior):
 
     def run(self) -> Steps[None]:
         context, target = self.context, self.ports["target"]
-        if math.isinf(distance_to(context, target)):
-            view = yield from wait(self.robot.detector.detect())
-            context.scene.observe(view, context.clock.now())
+        is_stale = target in context.scene.objects and not seen_pose(context, target, within_s=FRESH_S)
+        if is_stale or math.isinf(distance_to(context, target)):
+            yield from glance(context)
         distance, reach = distance_to(context, target), reach_of(context)
         if math.isinf(distance):
             raise Failure("too_far", f"the {spoken(target)} is not in view")

@@ -12,6 +12,7 @@ from saytree_behavior_lib.geometry import Body, Surface
 from saytree_behavior_lib.names import spoken
 from saytree_behavior_lib.poses import Array, Pose
 from saytree_behavior_lib.stock.routines.holding import robot_of
+from saytree_behavior_lib.stock.routines.looking import on_the_floor
 from saytree_behavior_lib.stock.routines.moving import SPARE_OPENING, STANDOFF, headroom_over
 from saytree_behavior_lib.stock.routines.stances import Job, choose_reach
 
@@ -34,9 +35,7 @@ def support_of(context: Context, name: str, pose: Pose) -> Surface:
     plan = floor_plan(context.world)
     if surface := plan.surface_under(pose.position):
         return plan.surfaces[surface]
-    x, y, _ = pose.position
-    message = f"the {spoken(name)} is on the floor at ({x:.1f}, {y:.1f}), out of reach; put it back on a surface"
-    raise Failure("out_of_reach", message, recoverable=False)
+    raise on_the_floor(name, pose.position)
 
 
 def choose_grasp(context: Context, name: str, pose: Pose) -> Steps[Reach | None]:

@@ -1,6 +1,6 @@
 """Looking at a point, and searching for an object."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import zip_longest
 
 import numpy as np
@@ -19,6 +19,8 @@ FRESH_S = 30.0
 VIEWING_GAP = 0.55
 """Metres from the front of the base to a surface that it has come to look at."""
 VIEWING_RANGE = 3.0
+OVERHANG = 0.05
+"""Metres beyond the edge of a surface from which a dropped object cannot have landed on it."""
 EYE_LEVEL = 0.08
 """How far above a surface to aim."""
 
@@ -65,7 +67,11 @@ def locate(context: Context, name: str) -> Steps[Pose]:
     if name not in floor_plan(context.world).bodies:
         raise Failure("no_model", f"the world gives no body for {name} to know it by", recoverable=False)
     started = context.clock.now()
-    for stance, point in _viewpoints(context, name):
+    blocked: dict[Stance, Array] = {}
+    for stance, point in _viewpoints(context, name, blocked):
+        if stance is not None and (landing := _fell_at(context, name)) is not None:
+            del context.scene.objects[name]
+            raise on_the_floor(name, landing)  # and to drive about would be to run it over
         if stance is not None:
             if context.facts.holds(GRIPPED) and not context.facts.holds(HOLDING):
                 raise Failure("not_found", f"the {spoken(name)} is not in view; lift what is gripped to drive on")
@@ -74,6 +80,7 @@ def locate(context: Context, name: str) -> Steps[Pose]:
             except Failure as failure:
                 if failure.cause != "blocked":
                     raise
+                blocked[stance] = point
         yield from look(context, point)
         if pose := seen_pose(context, name, within_s=context.clock.now() - started):
             return pose
@@ -83,8 +90,22 @@ def locate(context: Context, name: str) -> Steps[Pose]:
     raise Failure("not_found", message, recoverable=False)
 
 
-def _viewpoints(context: Context, name: str) -> Iterator[tuple[Stance | None, Array]]:
-    """Where to stand, or None to stay, and what to look at; the likeliest first."""
+def on_the_floor(name: str, position: Array) -> Failure:
+    x, y, _ = position
+    message = f"the {spoken(name)} is on the floor near ({x:.1f}, {y:.1f}), out of reach; put it back on a surface"
+    return Failure("out_of_reach", message, recoverable=False)
+
+
+def _fell_at(context: Context, name: str) -> Array | None:
+    """Where the object was dropped, if that was clear of every surface and it has not been seen since."""
+    belief, surfaces = context.scene.objects.get(name), floor_plan(context.world).surfaces.values()
+    if belief and belief.seen_at is None and all(top.inset(belief.pose.position) < -OVERHANG for top in surfaces):
+        return belief.pose.position
+    return None
+
+
+def _viewpoints(context: Context, name: str, blocked: Mapping[Stance, Array]) -> Iterator[tuple[Stance | None, Array]]:
+    """Where to stand, or None to stay, and what to look at; the likeliest first, and those `blocked` again last."""
     robot, plan = robot_of(context), floor_plan(context.world)
     here, belief = robot.base.stance(), context.scene.objects.get(name)
 
@@ -115,3 +136,4 @@ def _viewpoints(context: Context, name: str) -> Iterator[tuple[Stance | None, Ar
         yield from sides(surface)
     unexpected = [sides(plan.surfaces[top]) for top in order if top not in expected]
     yield from (view for views in zip_longest(*unexpected) for view in views if view)
+    yield from list(blocked.items())
