@@ -127,7 +127,7 @@ class Contract(Schema):
         for slot in SLOT.findall(" ".join(self.examples)):
             if fold(slot) not in self.ports:
                 raise BadValue(unknown("port", slot, self.ports), "example")
-        if reserved := {"name", "id"} & self.ports.keys():
+        if reserved := {"name", "id", "xmlns"} & self.ports.keys():
             raise BadValue(f"{reserved.pop()!r} is reserved in behavior tree XML; rename the port", "ports")
         if self.asks and self.asks not in self.ports:
             raise BadValue(unknown("port", self.asks, self.ports), "asks")

@@ -5,6 +5,7 @@ from difflib import get_close_matches
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Annotated, Any, Literal, NamedTuple, TypeVar, get_args, get_origin
+from unicodedata import normalize
 
 import yaml
 from pydantic import AliasChoices, BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
@@ -154,7 +155,7 @@ class YamlFile:
         except yaml.MarkedYAMLError as error:
             line = error.problem_mark.line + 1 if error.problem_mark else 1
             begun = f" {error.context} from line {error.context_mark.line + 1}" if error.context_mark else ""
-            # Quoting the line shows up a tab or a no-break space, which an editor hides.
+            # Quoting the line shows up a tab, which an editor hides.
             quoted = b"".join(self.content.splitlines()[line - 1 : line])[:80].decode(errors="replace")
             raise InputError(f"not valid YAML: {error.problem}{begun}, at {quoted!r}", f"{path}:{line}") from error
         except yaml.reader.ReaderError as error:
@@ -184,13 +185,14 @@ class YamlFile:
         return f"{self.path}:{line}"
 
     def _events(self) -> Iterator[Any]:
-        return iter(yaml.CBaseLoader(self.content).get_event, None)
+        """Text that was copied from a web page has no-break spaces, which YAML would take for letters."""
+        return iter(yaml.CBaseLoader(self.content.replace("\N{NO-BREAK SPACE}".encode(), b" ")).get_event, None)
 
     def _value(self, event: Any, events: Iterator[Any], depth: int) -> Any:
         before = self._values
         value: Any
         if isinstance(event, yaml.ScalarEvent):
-            value = None if not event.style and event.value in ("", "~", "null", "Null", "NULL") else event.value
+            value = None if not event.style and event.value in ("", "~", "null") else normalize("NFC", event.value)
             self._values += 1 + len(event.value) // 64
         elif isinstance(event, yaml.AliasEvent):
             if event.anchor not in self._anchors:

@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
+from unicodedata import normalize
 
 from pydantic import BeforeValidator, ConfigDict, TypeAdapter, ValidationError
 
@@ -52,7 +53,7 @@ class JsonFile:
 
 def read_text(path: Path) -> str:
     try:
-        text = read_bytes(path).decode("utf-8-sig")
+        text = normalize("NFC", read_bytes(path).decode("utf-8-sig"))
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         raise InputError("not UTF-8 text; save it as UTF-8", f"{path}:{line}") from error
@@ -66,13 +67,20 @@ def read_json(path: Path) -> JsonFile:
     try:
         return JsonFile(path, text, json.loads(text, object_pairs_hook=_without_repeats))
     except json.JSONDecodeError as error:
-        ends_early = error.pos >= len(text.rstrip()) or error.msg.startswith("Unterminated")
-        cause = "it ends too early, as if cut off" if ends_early else f"{error.msg.lower()} at column {error.colno}"
-        raise InputError(f"not valid JSON: {cause}", f"{path}:{error.lineno}") from error
+        raise InputError(f"not valid JSON: {_cause(error)}", f"{path}:{error.lineno}") from error
     except RecursionError as error:
         raise InputError("not valid JSON: nested too deeply", str(path)) from error
     except ValueError as error:
         raise InputError(f"not valid JSON: {error}", str(path)) from error
+
+
+def _cause(error: json.JSONDecodeError) -> str:
+    before, after = error.doc[: error.pos].rstrip(), error.doc[error.pos :].strip()
+    if not after or error.msg.startswith("Unterminated"):
+        return "it ends too early, as if cut off"
+    if before.endswith(",") and after[0] in "]}":
+        return f"a comma after the last item, before {after[0]!r}"
+    return f"{error.msg.lower()} at column {error.colno}, found {after[:40].splitlines()[0]!r}"
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

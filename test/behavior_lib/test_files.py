@@ -30,6 +30,7 @@ def load(tmp_path, **edits):
         ("library", "    tag: light a lamp", "    tag: x\n    clas: lamp.py:Lamp", r":34: .*did you mean class"),
         ("library", "    tag: light a lamp", "    tag: x\n    Tag: y", r":33: .*'Tag' is given twice"),
         ("library", "{lamp: lamp}", "{lamp: lamp, Lamp: item}", r":34: .*differ only in letter case"),
+        ("library", "{lamp: lamp}", "{lamp: lamp, xmlns: item}", r":34: .*reserved"),
         ("library", "  Chime:", "  3DScan:", r":37: .*begin with a letter"),
         ("library", "  Chime:", "  Hum: {tag: hum, requires: at(key, station)}\n  Chime:", r":37: .*put quotes round"),
         ("world", "  bed_1:", "  bed 2: {is: lamp}\n  bed_1:", r":7: .*'bed 2' and 'bed_2' differ only"),
@@ -75,6 +76,7 @@ def test_files_as_people_save_them_read_the_same(tmp_path, ward):
             "[not carrying(_), near(place), at(item, place)]",
         ),
         ("library", "    tag: take an item", "    tag: take an item\n    Type: ACTION\n    timeoutS: '120'"),
+        ("library", "    tag: take an item", "\xa0\xa0\xa0\xa0tag:\xa0take an item"),
         ("library", "behaviors:", "  docked:\nbehaviors:"),
     ],
 )

@@ -35,7 +35,9 @@ def test_negation_is_the_opposite_and_a_witness_suffices(formula, known):
         assert Facts(fact for lit in support if lit.positive for fact in facts.matching(lit.atom)).holds(formula)
 
 
-@given(st.text("ab_(), notandr\n\x00-é", max_size=30))
+@given(
+    st.lists(st.sampled_from([*"ab_(),()  \n\x00-é\u0301İ", "not ", " and ", " or ", "true"]), max_size=12).map("".join)
+)
 def test_any_text_parses_or_is_a_value_error(text):
     with suppress(ValueError):
         assert parse_formula(str(formula := parse_formula(text))) == formula
@@ -47,7 +49,15 @@ def test_precedence_and_letter_case():
 
 @pytest.mark.parametrize(
     ("text", "message"),
-    [("at(a, b", "column 8"), ("a and", "found the end"), ("a b", "column 3"), ("(" * 99 + "a", "nesting")],
+    [
+        ("at(a, b", "column 8"),
+        ("a and", "found the end"),
+        ("a b", "column 3"),
+        ("(" * 99 + "a", "nesting"),
+        ("a" * 2_000_001, "past the limit"),
+        ("a and " * 99 + "?", r"'\.\.\..*and \?'"),
+    ],
+    ids=lambda text: text[:20],
 )
 def test_an_error_gives_its_place(text, message):
     with pytest.raises(ValueError, match=message):

@@ -95,6 +95,8 @@ def test_a_file_cut_off_anywhere_is_refused(tmp_path, name):
         ("painting_locations.json", b"[]", "lists no room"),
         ("painting_locations.json", b"[" * 100_000, "nested too deeply"),
         ("robot_profile.json", b'{"Skill": [], "Skill": ["paintWall"]}', "'Skill' is given twice"),
+        ("robot_profile.json", b'{"Skill": ["paintWall",]}', "comma"),
+        ("robot_profile.json", b'// ours\n{"Skill": []}', "found '// ours'"),
         ("robot_profile.json", b'{"Name": "Roller"}', "Skill: field required"),
         ("task_specification.md", b" \n", "is empty"),
         ("task_specification.md", b"one\ntw\xf6", "md:2: not UTF-8"),
