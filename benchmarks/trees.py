@@ -25,7 +25,8 @@ GROUP_NODES = 9
 
 def xml_of(nodes):
     rows = "\n".join([GROUP] * (nodes // GROUP_NODES))
-    return f'<root BTCPP_format="4" main_tree_to_execute="Main"><BehaviorTree ID="Main"><Sequence>{rows}</Sequence></BehaviorTree></root>'
+    tree = f'<BehaviorTree ID="Main"><Sequence>{rows}</Sequence></BehaviorTree>'
+    return f'<root BTCPP_format="4" main_tree_to_execute="Main">{tree}</root>'
 
 
 def saytree(path):

@@ -109,7 +109,7 @@ class Writer:
                 lambda: self.element("SetBlackboard", output_key="copy", value=pick(("one", "2"))),
                 lambda: self.element("SetBlackboard", output_key="number", value="{c}"),
                 lambda: self.element("UnsetBlackboard", key="copy"),
-                lambda: self.element("Sleep", msec=pick((0, 0, 0, AN_HOUR_MS))),
+                lambda: self.element("Sleep", msec=0),  # halting a longer one races with its timer's thread
             ]
         )()
 

@@ -3,6 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from py_trees.common import Status
 
+import exhaustive
 from helpers import tree_xml, ward_domain
 from saytree.clocks import StoppedClock
 from saytree_behavior_lib.behavior import Behavior, Context
@@ -147,3 +148,93 @@ def test_a_continuation_does_what_the_tree_had_left(body, script):
             expected = events[index + (event.kind == "succeeded") :]
             assert [(e.kind, e.step) for e, *_ in rest_events] == [(e.kind, e.step) for e, *_ in expected]
             assert rest_status is status
+
+
+def porter(body, goal=None):
+    return verdict(exhaustive.porter_domain(), body, goal)
+
+
+GATE, STORE = '<Drive place="gate"/>', '<Drive place="store"/>'
+WATCH = "<KeepRunningUntilFailure><Inverter><Feel/></Inverter></KeepRunningUntilFailure>"
+
+
+@pytest.mark.parametrize(
+    ("body", "status", "reason"),
+    [
+        (f"<Parallel>{GATE}<Wave/></Parallel>", "proven", ""),
+        ("<Parallel><Take/><Wave/></Parallel>", "rejected", "while Take() is running, and both occupy the arm"),
+        (f"<Parallel>{GATE}<Take/></Parallel>", "rejected", "Take() can start while near(store) does not hold"),
+        (f"<ReactiveSequence><Inverter><Feel/></Inverter>{GATE}</ReactiveSequence>", "proven", ""),
+        (f"<ReactiveSequence><Wave/>{GATE}</ReactiveSequence>", "rejected", "ReactiveSequence may never end"),
+        (WATCH, "rejected", "KeepRunningUntilFailure may never end"),
+        (f'<Timeout msec="500">{WATCH}</Timeout>', "proven", ""),
+        (f'<Parallel success_count="1">{WATCH}{GATE}</Parallel>', "proven", ""),
+        (f'<Timeout msec="9">{retry(GATE, -1)}</Timeout>', "proven", ""),
+        (retry(f'<Timeout msec="9">{GATE}</Timeout>', -1), "rejected", "give num_attempts a limit"),
+        ('<WaitValueUpdate entry="x"><Wave/></WaitValueUpdate>', "rejected", "WaitValueUpdate may never end"),
+        ('<Drive place="{to}"/>', "rejected", "Drive's place: to is read before it is written"),
+        ('<Sequence><Script code="to := 3"/><Drive place="{to}"/></Sequence>', "rejected", "no place '3'"),
+        ('<Sequence><Script code="n := 1.5"/><Sleep msec="{n}"/></Sequence>', "rejected", "not a whole number"),
+        (
+            '<Sequence><ForceSuccess><Wave _onSuccess="ok := 1"/></ForceSuccess><Wave _skipIf="ok"/></Sequence>',
+            "rejected",
+            "ok is read before it is written",
+        ),
+        ('<LoopString queue="gate;store" value="{to}"><Drive place="{to}"/></LoopString>', "proven", ""),
+    ],
+)
+def test_the_rules_for_reactive_parallel_timed_and_scripted_nodes(body, status, reason):
+    found = porter(body)
+    assert (found.status, reason in found.reason) == (status, True), found
+
+
+def test_a_path_tells_of_timers_halts_and_skips():
+    body = f'<Sequence>{GATE}\n<Script code="late := true"/>\n<Drive place="store" _skipIf="late"/>\n<Take/></Sequence>'
+    assert porter(body).path == (
+        "Drive(gate) succeeds (line 3)",
+        "Script code='late := true' succeeds (line 4)",
+        "Drive(store) is skipped by its precondition, without running (line 5)",
+    )
+    body = f'<Fallback><Timeout msec="5">\n<ForceSuccess>{GATE}</ForceSuccess></Timeout><Take/></Fallback>'
+    assert porter(f"<Sequence><Take/>{body}</Sequence>").path[1:] == (
+        "Drive(gate) starts (line 4)",
+        "Timeout runs out of time (line 3)",
+        "Drive(gate) is halted (line 4)",
+    )
+
+
+def test_a_sensor_that_may_be_slow_leaves_a_reactive_tree_unproven(desk_domain):
+    approach = '<ReactiveFallback><Distance target="desk"/><Approach target="desk"/></ReactiveFallback>'
+    found = verdict(desk_domain, f'<Sequence><Detection object="soup_can"/>{approach}</Sequence>')
+    assert (found.status, "Distance(desk) takes more than one tick" in found.reason) == ("unproven", True), found
+
+
+def test_a_counter_with_no_end_is_unproven(monkeypatch):
+    monkeypatch.setattr(verifier, "MAX_STATES_VISITED", 2_000)
+    loop = '<KeepRunningUntilFailure><Script code="n += 1"/></KeepRunningUntilFailure>'
+    assert porter(f'<Sequence><Script code="n := 0"/>{loop}</Sequence>').status == "unproven"
+
+
+@pytest.mark.parametrize("first", ["<AlwaysSuccess/>", '<ScriptCondition code="1 &lt; 2"/>'])
+def test_a_branch_that_can_never_run_is_a_warning(first):
+    found = porter(f"<Fallback>{first}\n<Sequence><Wave/></Sequence></Fallback>")
+    assert (found.status, found.warnings) == ("proven", ("t.xml:4: Sequence can never run, from the facts now known",))
+
+
+def test_facts_that_nothing_reads_again_do_not_multiply_the_states(ward, monkeypatch):
+    monkeypatch.setattr(verifier, "MAX_STATES_VISITED", 150)
+    ways = [
+        '<SwitchOn lamp="night_light"/>',
+        '<Drive place="bed_2"/>',
+        '<Drive place="bed_1"/>',
+        '<Drive place="station"/>',
+    ]
+    body = "".join(f"<ForceSuccess>{way}</ForceSuccess>" for way in ways * 6)
+    assert verdict(ward, f"<Sequence>{body}</Sequence>").status == "proven"
+
+
+def test_any_tree_is_proven_exactly_if_no_execution_goes_wrong():
+    judged = [exhaustive.judge(seed, 2 + (seed % 8 == 0)) for seed in range(120)]
+    for plan, fault in judged:
+        assert plan.verdict.status == ("rejected" if fault else "proven"), (plan.xml.decode(), fault, plan.verdict)
+    assert 20 < sum(fault is None for _, fault in judged) < 100

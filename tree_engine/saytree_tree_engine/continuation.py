@@ -18,12 +18,13 @@ Position = Route | dict[str, Any]
 """A route in a tree of plain nodes. In any other, the leaf's uid and a snapshot. Either is fit for JSON."""
 
 
-def position_of(behavior: Behaviour) -> Position:
-    """Where a behavior of a compiled tree stands, at the moment of one of its events."""
+def position_of(behavior: Behaviour) -> Position | None:
+    """Where a behavior of a compiled tree stands, at the moment of one of its events. None if the last one holds."""
     leaf = behavior.parent
     assert isinstance(leaf, CallNode)
     if not leaf.tree.is_plain:
-        return {"leaf": leaf.uid, **_snapshot_at(leaf)._asdict()}
+        # While a behavior is being halted, the nodes around it are half reset.
+        return {"leaf": leaf.uid, **_snapshot_at(leaf)._asdict()} if leaf.is_under_way else None
     route = []
     child: TreeNode = leaf
     for parent in leaf.ancestors():
@@ -55,17 +56,16 @@ def continuation(node: Node, position: Position, *, is_done: bool) -> Node:
 def _snapshot_at(leaf: CallNode) -> Snapshot:
     """In mid-tick, the way to the leaf counts as RUNNING, so that its preconditions are not judged a second time."""
     tree = leaf.tree
-    snapshot = tree.halted_at or snapshot_of(tree, tree.nodes)
-    on_the_way = {node.uid: node for node in (leaf, *leaf.ancestors())} if tree.halted_at is None else {}
-    nodes = [row for row in snapshot.nodes if row[0] not in on_the_way]
-    nodes += [(uid, RUNNING, *(getattr(node, name) for name in node.remembers)) for uid, node in on_the_way.items()]
-    calls = {row[0] for row in nodes if isinstance(tree.nodes[row[0] - 1], CallNode)}
-    nodes = [(*row[:3], False, row[4]) if row[0] in calls else row for row in nodes]
-    return snapshot._replace(nodes=tuple(sorted(nodes)))
+    snapshot = snapshot_of(tree, tree.nodes)
+    rows = {row[0]: row for row in snapshot.nodes}
+    for node in (*tree.under_way, *leaf.ancestors()):
+        memory = {name: getattr(node, name) for name in node.remembers} | {"is_under_way": False}
+        rows[node.uid] = (node.uid, RUNNING, *(memory[name] for name in node.remembers))
+    return snapshot._replace(nodes=tuple(sorted(rows.values())))
 
 
 def _resumed(position: dict[str, Any], is_done: bool) -> Snapshot:
-    nodes = [(*row[:4], True) if is_done and row[0] == position["leaf"] else row for row in position["nodes"]]
+    nodes = [(*row[:-1], True) if is_done and row[0] == position["leaf"] else row for row in position["nodes"]]
     return Snapshot(_tuples(nodes), _tuples(position["entries"]))
 
 

@@ -36,6 +36,7 @@ class Document:
         self.missing_packages: list[str] = []
         self._needs_packages = needs_packages
         self._xml = xml
+        self._sizes: dict[str, int] = {}
         self._files = {source.resolve()} if isinstance(source, Path) else set()
         self._reading = list(self._files)
         self.root = self._read(xml, source, _home(source) if isinstance(source, Path) else None)
@@ -52,6 +53,16 @@ class Document:
         called = {node.get("ID", node.tag) for node in nodes}
         uncalled = [name for name in self.trees if name not in called] or list(self.trees)[:1]
         return [name for name in uncalled if self.trees[name].source == self.root.source] or uncalled
+
+    def expanded_size(self, name: str, depth: int) -> int:
+        """The nodes of a tree with its SubTrees in place, down to `depth` of those, without putting them there."""
+        if name not in self.trees or not depth:
+            return 0
+        if name not in self._sizes:
+            self._sizes[name] = 0  # a cycle is for the loader to report
+            callees = [node.get("ID", str(node.tag)) for node in self.trees[name].element.iterdescendants()]
+            self._sizes[name] = sum(1 + self.expanded_size(callee, depth - 1) for callee in callees)
+        return self._sizes[name]
 
     def bundled(self) -> bytes:
         """XML that needs no other file, for the journal."""

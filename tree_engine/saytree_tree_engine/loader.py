@@ -71,6 +71,8 @@ class Loader:
             raise InputError(f"{found}: give one, or name one in main_tree_to_execute", where)
         if names[0] not in self._document.trees:
             raise InputError(unknown("tree", names[0], self._document.trees), where)
+        if len(self._document.trees) > 1 and self._document.expanded_size(names[0], MAX_DEPTH) > self._most_nodes:
+            raise InputError(f"its SubTrees expand past the limit of {MAX_NODES:,} nodes", where)
         root = self._tree(names[0], {}, 0, where)
         if self._has_substituted and self._may_write:
             self._substitutes, self._has_substituted, self._nodes = False, False, 0

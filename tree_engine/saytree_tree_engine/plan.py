@@ -7,6 +7,7 @@ from saytree_behavior_lib.contract import Step
 from saytree_behavior_lib.domain import Domain
 from saytree_behavior_lib.facts import Facts
 from saytree_behavior_lib.formula import Atom, Formula
+from saytree_tree_engine.collector import collector_paused
 from saytree_tree_engine.document import Document
 from saytree_tree_engine.loader import Loader
 from saytree_tree_engine.synthesis import Synthesis, synthesize
@@ -34,6 +35,7 @@ class Plan:
         return tuple(dict.fromkeys((*written, *self.verdict.steps)))
 
 
+@collector_paused()
 def plan_task(
     domain: Domain, facts: Facts, task: Task, *, recovery: bool = True, avoid: dict[Step, str] | None = None
 ) -> Plan:

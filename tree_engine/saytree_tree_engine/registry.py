@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from saytree_behavior_lib.documents import read_bytes
+from saytree_tree_engine.collector import collector_paused
 from saytree_tree_engine.document import Document
 from saytree_tree_engine.loader import Loader
 from saytree_tree_engine.nodes.base import TreeNode
@@ -36,6 +37,7 @@ class Registry:
     def parse(self, xml: str | bytes, main: str | None = None, *, stub_unknown: bool = False) -> Tree:
         return self._tree(Document(xml.encode() if isinstance(xml, str) else xml, "the tree"), main, stub_unknown)
 
+    @collector_paused()
     def _tree(self, document: Document, main: str | None, stub_unknown: bool) -> Tree:
         root = Loader(document, registered=self._nodes, stub_unknown=stub_unknown).main_tree(main)
         return Tree(root, Timers(self._clock), enums=self._enums)

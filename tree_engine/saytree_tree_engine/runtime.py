@@ -16,7 +16,7 @@ from saytree_tree_engine.nodes.calls import CallNode
 from saytree_tree_engine.nodes.catalog import BUILTINS
 from saytree_tree_engine.nodes.decorators import SubTree
 from saytree_tree_engine.ports import TRUTH, key_in, literal_value
-from saytree_tree_engine.snapshot import Snapshot, restore, snapshot_of
+from saytree_tree_engine.snapshot import Snapshot, restore
 from saytree_tree_engine.status import COMPLETED, FAILURE, IDLE, RUNNING, NodeState, TreeError
 from saytree_tree_engine.timers import Timers
 from saytree_tree_engine.tree import Builtin, Call, Coded, Holds, Node, OpenCall, is_plain
@@ -73,8 +73,9 @@ class Tree:
         self.under_way: dict[CallNode, None] = {}
         self.timers = timers
         self.error: TreeError | None = None
+        self.has_more = False
+        """Whether the last tick ended early only so that it could be interrupted."""
         self.is_halting = False
-        self.halted_at: Snapshot | None = None
         self.blackboard = Blackboard(enums or {})
         self.instances = [Instance(definition.tree_id, "", self.blackboard, 0, self.nodes)]
         self._robot_leaves = robot_leaves
@@ -92,7 +93,7 @@ class Tree:
         """Tick the root exactly once. After SUCCESS or FAILURE the next tick starts it afresh."""
         self.ticks += 1
         self.ticked = []
-        self.halted_at = None
+        self.has_more = False
         self.timers.before_tick()
         try:
             result = self.root.execute()
@@ -111,7 +112,7 @@ class Tree:
         """Tick until the root is no longer RUNNING. An exception, Ctrl-C too, leaves the tree halted."""
         try:
             while (result := self.tick()) is RUNNING:
-                time.sleep(period_s)
+                time.sleep(0 if self.has_more else period_s)
         except BaseException:
             self.halt()
             raise
@@ -121,7 +122,6 @@ class Tree:
         """Stop all that is running, whatever state an error has left it in."""
         if self.is_halting:
             return
-        self.halted_at = self.halted_at or snapshot_of(self, self.nodes)
         self.is_halting = True
         try:
             with suppress(TreeError):  # of an _onHalted script

@@ -5,10 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
+from saytree_tree_engine.status import RUNNING
+
 if TYPE_CHECKING:
     from saytree_tree_engine.nodes.timed import Timed
 
-REHEARSED_TICK_S = 0.1
+REHEARSED_TICK_S = 0.01
 
 
 class Timers:
@@ -51,7 +53,8 @@ class RehearsedTimers(Timers):
     def before_tick(self) -> None:
         super().before_tick()
         now = self.now()
-        ends = {node: at + node.wait_s for node, at in self._started.items() if node.wait_s and at + node.wait_s > now}
+        ends = {node: at + (node.wait_s or 0) for node, at in self._started.items() if node.state is RUNNING}
+        ends = {node: end for node, end in ends.items() if end > now}
         if any(not node.interrupts for node in ends):
             self._offset += min(ends.values()) - now + 1e-6
         elif ends:

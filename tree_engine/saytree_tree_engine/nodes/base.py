@@ -38,7 +38,9 @@ class TreeNode(Behaviour):
     arity: ClassVar[tuple[int, int]] = (0, 0)
     """The fewest and the most children."""
     remembers: ClassVar[tuple[str, ...]] = ()
-    """The attributes that last from tick to tick. Their values are immutable, and the class holds the first ones."""
+    """The attributes that last from tick to tick. Their values are immutable, and the class holds the first ones.
+
+    Journals store them in this order."""
     interrupts: ClassVar[bool] = False
     """Whether it does anything else while one of its children is RUNNING."""
 
@@ -76,15 +78,16 @@ class TreeNode(Behaviour):
 
     def execute(self) -> NodeState:
         """One tick."""
-        if self.result is not RUNNING and self.result is not IDLE:
-            for child in self.children:
-                child._forget()
-        result = self._tick_with_conditions() if self.scripts or self.tree.watchers else self.on_tick()
-        self.result = result
+        tree = self.tree
+        if self.children and self.result is not RUNNING and self.result is not IDLE:
+            self._forget()
+        result = self.result = self._tick_with_conditions() if self.scripts or tree.watchers else self.on_tick()
         self.status = _STATUSES[result]
-        self.tree.ticked.append(self)
+        tree.ticked.append(self)
         if result is not SKIPPED:
-            self.become(result)
+            if tree.watchers:
+                self.become(result)
+            self.state = result
         return result
 
     def become(self, state: NodeState) -> None:
@@ -198,10 +201,11 @@ class TreeNode(Behaviour):
             self.run_script(attribute)
 
     def _forget(self) -> None:
-        if self.result is not IDLE:
-            self.result, self.status = IDLE, _INVALID
-            for child in self.children:
+        self.result, self.status = IDLE, _INVALID
+        for child in self.children:
+            if child.children and child.result is not IDLE:
                 child._forget()
+            child.result, child.status = IDLE, _INVALID
 
     @cached_property
     def _literals(self) -> dict[str, Any]:
@@ -262,15 +266,16 @@ class Control(TreeNode, composites.Composite):
         self.start_over()
 
     def start_over(self) -> None:
-        """Reset the children, and only then what it remembers: a leaf that is being halted journals its place."""
         self.reset_children()
         for name in self.remembers:
             setattr(self, name, getattr(type(self), name))
 
     def reset_children(self) -> None:
+        is_watched = self.tree.watchers
         for child in self.children:
-            if child.state is not IDLE:
+            if child.state is RUNNING or is_watched:
                 child.reset()
+            child.state = IDLE
 
 
 class Decorator(TreeNode, decorators.Decorator):

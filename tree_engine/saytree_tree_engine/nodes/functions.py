@@ -75,8 +75,8 @@ class _UserLeaf(TreeNode):
 
 class _FunctionLeaf(_UserLeaf):
     def on_tick(self) -> NodeState:
-        code = type(self).code
-        return self._result_of(code(**self._arguments()) if self.port_types else code())
+        answer = type(self).code(**self._arguments()) if self.port_types else type(self).code()
+        return SUCCESS if answer is True else FAILURE if answer is False else self._result_of(answer)
 
 
 class _GeneratorLeaf(_UserLeaf, Action):

@@ -29,6 +29,7 @@ class Rounds(Decorator):
         was_idle = False
         while self.rounds < limit or limit == FOR_EVER:
             if was_idle:
+                self.tree.has_more = True
                 return RUNNING
             was_idle = child.state is IDLE
             if (result := child.execute()) is RUNNING:

@@ -22,7 +22,7 @@ class _Together(Control, composites.Parallel):
     def check(cls, literals: Mapping[str, Any], children: int) -> None:
         for port, count in literals.items():
             if count > children:
-                raise ValueError(f"{port} is {count}, but it has only {children} children")
+                raise ValueError(f"{port} is {count}, but it has only {children} child{'ren' * (children > 1)}")
 
     def setup(self, **kwargs: Any) -> None:
         """py_trees would validate a policy of its own here."""

@@ -40,9 +40,11 @@ class _InOrder(Control):
                 return self._cut_short(result)
             self.index += 1
             if self.yields and was_idle and result is onward and self.index < end:
+                self.tree.has_more = True
                 return RUNNING
         result = SKIPPED if self.skipped == end else onward
-        self.start_over()
+        self.reset_children()
+        self.index = self.skipped = 0
         return result
 
     def _cut_short(self, result: NodeState) -> NodeState:

@@ -10,7 +10,7 @@ from saytree_behavior_lib.contract import Step
 from saytree_tree_engine.blackboard import Blackboard
 from saytree_tree_engine.nodes.base import TreeNode
 from saytree_tree_engine.nodes.calls import CallNode, FactCheck
-from saytree_tree_engine.nodes.timed import Timed
+from saytree_tree_engine.nodes.timed import Timed, Timeout
 from saytree_tree_engine.runtime import Tree
 from saytree_tree_engine.snapshot import Snapshot, restore, snapshot_of
 from saytree_tree_engine.states import State
@@ -150,7 +150,7 @@ class _Contract(CallNode):
 
 
 class _AnyTime(Timers):
-    """A timer may run out at any tick."""
+    """A timer may run out at any tick, unless a shorter Timeout around it must do so first."""
 
     def __init__(self, simulation: Simulation) -> None:
         super().__init__(float)
@@ -160,7 +160,8 @@ class _AnyTime(Timers):
         self._simulation.tick.started.add(node.uid)
 
     def has_run_out(self, node: Timed) -> bool:
-        if self._simulation.choose(2):
+        limits = (outer.wait_s for outer in node.ancestors() if isinstance(outer, Timeout) and outer.wait_s)
+        if all(limit >= (node.wait_s or 0) for limit in limits) and self._simulation.choose(2):
             self._simulation.note(node, "runs out of time" if node.interrupts else "has waited")
             return True
         self._simulation.tick.stayed.add(node.uid)
