@@ -11,6 +11,7 @@ logs and the Groot2 server are the real ones.
 
 import argparse
 import gc
+import math
 import os
 import statistics
 import sys
@@ -96,7 +97,7 @@ def missions(arguments, folder):
 
 
 def painting(folder, server, walls):
-    job(folder / "job", server, walls // 10, 10)
+    job(folder / "job", server, math.ceil(walls / 10), 10)
     return Options(job=folder / "job", run_dir=folder / "run", **server.options)
 
 

@@ -4,7 +4,7 @@ from helpers import WARD, ward_domain
 from saytree import Mission, Options, Question, Refusal
 from saytree.platforms import Platform
 from saytree_behavior_lib.behavior import Behavior, wait
-from saytree_behavior_lib.capabilities import Failure
+from saytree_behavior_lib.capabilities import Failure, Robot
 from saytree_tree_engine.plan import plan_task
 from saytree_tree_engine.task import Achieve, Perform, Task
 
@@ -59,6 +59,8 @@ class Moves(Behavior):
 
 class ToyRobot:
     """It is its own clock."""
+
+    vision = detector = Robot().vision
 
     def __init__(self, *, is_hardware=False):
         self.truth = DOMAIN.starting_facts()

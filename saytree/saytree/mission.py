@@ -12,7 +12,7 @@ from saytree.amending.hearing import Hearing
 from saytree.amending.plan_run import PlanRun, Setting
 from saytree.clocks import CheckedClock
 from saytree.controls import Controls
-from saytree.events import Compiled, Event, Finished, Listener, Planned, Stepped, Working
+from saytree.events import Finished, Listener, Planned, Working
 from saytree.inbox import Inbox
 from saytree.jobs.job_mission import JobMission
 from saytree.ledger import Ledger, Totals
@@ -26,6 +26,9 @@ from saytree.runs.history import History, read_history
 from saytree.runs.journal import Journal
 from saytree.runs.recorder import Recorder
 from saytree.runs.resuming import known_facts, plan_left, saved_state, site_of
+from saytree.sight import Sight
+from saytree.stream import Stream
+from saytree.understanding import Planner, Understanding
 from saytree_behavior_lib.behavior import Context
 from saytree_behavior_lib.capabilities import Handle
 from saytree_behavior_lib.documents import read_bytes
@@ -40,7 +43,6 @@ from saytree_tree_engine.task import Achieve, Task
 
 Approver = Callable[[tuple[str, ...]], bool]
 """Shown a plan's read-back, says whether a person approves it. Asked on hardware, and of any unproven tree."""
-Understander = Callable[[str, Facts], Plan]
 Answerer = Callable[[str], str | None]
 """Shown the planner's question, gives a person's answer, or None if there is none."""
 
@@ -53,43 +55,35 @@ class Mission:
         options: Options | None = None,
         listener: Listener | None = None,
         platform: Platform | None = None,
-        planner: Understander | None = None,
+        planner: Planner | None = None,
     ) -> None:
         """`platform` is a robot that the caller has already connected, and `planner` turns words into a plan. Each
         takes the place of the one that the options name."""
         self.options = options = options or Options()
         self.job, self.domain = load_job_and_domain(options)
-        self._listener = listener
         self._platform = platform
-        self._planner = planner
-        self._planning = Planning(options, self.domain, self._emit)
-        self._reader = Reader(self.domain)
         self._controls = controls = Controls()
-        self._busy, self._planner_turn, self._speaking = Lock(), RLock(), RLock()
+        self._busy, self._speaking = Lock(), RLock()
         self._stopping: list[Handle[Any]] = []
-        self._ledger = Ledger(lambda: self._planning.model_calls, lambda: self._job.dialogue_s if self._job else 0.0)
-        self._recorder = Recorder(
-            options, self.domain.library, lambda: self.facts, self._ledger.totals, self._robot_state, controls.fail
-        )
         self._history: History | None = None
         self._continuation: Plan | None = None
-        self._spoken: tuple[Plan, str] | None = None
-        self._setting = Setting(
-            self.domain,
-            options,
-            self._reader,
-            self._understand,
-            Inbox(controls, self._load_planner),
-            controls,
-            self._emit,
-        )
+        self._ledger = ledger = Ledger(self._model_calls, lambda: self._job.dialogue_s if self._job else 0.0)
+        library = self.domain.library
+        self._recorder = Recorder(options, library, lambda: self.facts, ledger.totals, self._robot_state, controls.fail)
+        self._stream = Stream(options, lambda: self.platform, ledger, self._recorder, listener)
+        self._emit = emit = self._stream.emit
+        self._planning = Planning(options, self.domain, emit)
+        self._words = words = Understanding(self._planning, ledger, planner)
+        self._sight = Sight(options, emit)
+        self._reader = reader = Reader(self.domain)
+        self._setting = Setting(self.domain, options, reader, words.plan, Inbox(controls, words.load), controls, emit)
         self._hearing = Hearing(self._setting)
         self.start_over(self.domain.starting_facts())
-        self._groot = None
+        self._closing = ExitStack()
+        for close in (self._close_robot, self._recorder.close, self._sight.close, self._planning.close):
+            self._closing.callback(close)
         if options.groot_port is not None:
-            from saytree.groot.server import GrootServer
-
-            self._groot = GrootServer(options.groot_port, self.domain.library, controls, self._emit)
+            self._closing.callback(self._stream.serve_groot(options.groot_port, library, controls))
 
     @classmethod
     def reopen(
@@ -97,14 +91,15 @@ class Mission:
         run_dir: str | Path,
         listener: Listener | None = None,
         platform: Platform | None = None,
-        understand: Understander | None = None,
+        understand: Planner | None = None,
         **changes: Any,
     ) -> Self:
         """Take up a run where its journal ends; `run()` then carries it on. `changes` replace its stored options."""
         with ExitStack() as undo:
             journal = undo.enter_context(closing(Journal(Path(run_dir), is_new=False)))
             history = read_history(Path(run_dir))
-            mission = undo.enter_context(cls(replace(history.options, **changes), listener, platform, understand))
+            mission = cls(replace(history.options, **changes), listener, platform, understand)
+            undo.callback(mission.close)
             mission._take_up(history, journal)
             undo.pop_all()
         return mission
@@ -128,7 +123,7 @@ class Mission:
         """Forget all that has happened, and believe these facts. Nothing moves."""
         self.facts = facts
         """What the robot believes now."""
-        self._scene, self._speed = Scene(), 1.0
+        self._scene, self._stream.speed = Scene(), 1.0
         self._hearing.end()
         self._job: JobMission | None = None
         if job := self.job:
@@ -147,7 +142,7 @@ class Mission:
             self._job.prepare(self.facts)
             self._planning.amendment_reader()
         else:
-            self._load_planner()
+            self._words.load()
 
     def plan(self, instruction: str | None = None, *, goal: str | None = None, tree: str | Path | None = None) -> Plan:
         """A tree and its verdict: from words, a goal formula, or a tree file with or without a goal. Nothing moves.
@@ -159,10 +154,9 @@ class Mission:
             if goal is not None or tree is not None:
                 raise InputError("an instruction goes with neither a goal nor a tree")
             words = clean_instruction(instruction)
-            self._load_planner()
+            self._words.load()
             self._emit(Working("Planning", None))
-            self._spoken = self._understand(words, self.facts), words
-            return self._spoken[0]
+            return self._words.plan(words, self.facts)
         formula = None if goal is None else self.domain.formula(goal, "the goal")
         history, recovery = self._history, self.options.recovery
         if self._job and (goal, tree) == (None, None) and not (history and history.plan and not history.plan["is_job"]):
@@ -256,27 +250,13 @@ class Mission:
 
     def close(self) -> None:
         self._hearing.end()
-        self._planning.close()
-        self._recorder.close()
-        if self._groot:
-            self._groot.close()
-        if self._platform:
-            self._platform.close()
+        self._closing.close()
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *exception: object) -> None:
         self.close()
-
-    def _load_planner(self) -> Understander:
-        with self._planner_turn:
-            return self._planner or self._planning.planner().plan
-
-    def _understand(self, words: str, facts: Facts) -> Plan:
-        # A run that was stopped may have left the planner reading its last words.
-        with self._planner_turn, self._ledger.planning():
-            return self._load_planner()(words, facts)
 
     def _plan_with_answers(
         self, instruction: str | None, goal: str | None, tree: str | Path | None, answer: Answerer | None
@@ -301,15 +281,16 @@ class Mission:
         if needs_person and not (approve and approve(read_back)):
             why = "this is a real robot" if is_proven else f"the tree is unproven ({plan.verdict})"
             return Result("question", f"{why}, so a person must approve the plan: {' '.join(read_back)}")
+        platform = self._sight.equip(platform, plan)
         self._begin_journal()
         planned = Planned(plan, read_back, "", "a person" if needs_person else "the verifier", bool(job))
-        words = self._spoken[1] if self._spoken and self._spoken[0] is plan else None
+        words = self._words.words_of(plan)
         self._emit(replace(planned, continues=plan is self._continuation and plan.task is None, instruction=words))
         clock = CheckedClock(platform.clock, self._controls.fail)
         context = Context(self.domain.world, self.facts, clock, platform.robot, self._scene, stopping=self._stopping)
         if job:
             return job.run(context, is_hardware=platform.is_hardware)
-        return PlanRun(self._setting, plan, context, self._speed, is_hardware=platform.is_hardware).run()
+        return PlanRun(self._setting, plan, context, self._stream.speed, is_hardware=platform.is_hardware).run()
 
     def _job_of(self, plan: Plan) -> JobMission | None:
         return self._job if self._job and plan is self._job.plan else None
@@ -346,15 +327,12 @@ class Mission:
             self._hearing.take_up(history)
         self._recorder.go_on(journal, self.facts if history.plan else ())
 
-    def _emit(self, event: Event) -> None:
-        self._ledger.running_s = getattr(event, "robot_s", self._ledger.running_s)
-        if isinstance(event, Stepped):
-            self._speed = event.speed
-        elif isinstance(event, Compiled) and self._groot:
-            self._groot.show(event, is_hardware=self.platform.is_hardware, may_force=self.options.groot_force)
-        self._recorder.record(event)
-        if self._listener:
-            self._listener(event)
+    def _model_calls(self) -> int:
+        return self._planning.model_calls
+
+    def _close_robot(self) -> None:
+        if self._platform:
+            self._platform.close()
 
     def _robot_state(self) -> dict[str, Any]:
         return {"scene": self._scene.as_json(), "world": self.platform.snapshot()}

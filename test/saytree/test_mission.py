@@ -5,7 +5,7 @@ from saytree import Mission, Options
 from saytree.events import Paused, Stepped
 from saytree.platforms import Platform
 from saytree_behavior_lib.behavior import Behavior
-from saytree_behavior_lib.capabilities import Failure
+from saytree_behavior_lib.capabilities import Failure, Robot
 from saytree_tree_engine import verifier
 
 
@@ -18,7 +18,7 @@ def on_robot(failing=lambda step: None, *, hardware=False, listener=None, **opti
             if failure := failing(self.step):
                 raise failure
 
-    mission = Mission(Options(**WARD, **options), listener, Platform(robot=object(), is_hardware=hardware))
+    mission = Mission(Options(**WARD, **options), listener, Platform(robot=Robot(), is_hardware=hardware))
     mission.domain.library.code = dict.fromkeys(mission.domain.library.contracts, Scripted)
     return mission
 
@@ -56,7 +56,7 @@ def test_an_earlier_goal_that_is_lost_on_the_way_is_restored(model_server):
                 raise drops.pop()
             return super().run()
 
-    with Mission(Options(**model_server.options), platform=Platform(robot=object())) as mission:
+    with Mission(Options(**model_server.options), platform=Platform(robot=Robot())) as mission:
         mission.domain.library.code = dict.fromkeys(mission.domain.library.contracts, Scripted)
         result = mission.run(said)
         assert mission.facts.holds(mission.domain.formula("holding(soup_can) and near(shelf)"))

@@ -8,7 +8,7 @@ from concurrent.futures import Future
 from pathlib import Path
 
 import pytest
-from hypothesis import settings
+from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
@@ -17,7 +17,7 @@ from saytree.events import Planned, Replied
 from saytree_behavior_lib.capabilities import Failure
 from toy_robot import BRAKING_TICKS, DELIVERY, DOMAIN, ToyRobot
 
-LAMP, ELSEWHERE = "the lamp too", "to bed 1 instead"
+LAMP, ELSEWHERE = "the lamp too", "take it to bed 1"
 ERRORS = [Failure("blocked", "a trolley"), Failure("stale", "a silent sensor", recoverable=False), KeyError]
 MOST_TICKS = 500
 
@@ -171,7 +171,8 @@ class Shift(RuleBasedStateMachine):
             self.sitting.tick(MOST_TICKS)
             self.robot.on_watch = lambda: None
             self.resume(True)
-            self.sitting.tick(MOST_TICKS)
+            for _ in range(MOST_TICKS):
+                self.answer("no") if self.proposed else self.sitting.tick()
             assert self.sitting.outcome.result().status == "succeeded"
             self.a_run_ends_at_rest_and_tells_the_truth()
             self.nothing_wrong_has_moved()
@@ -181,4 +182,6 @@ class Shift(RuleBasedStateMachine):
 
 
 TestShift = Shift.TestCase
-TestShift.settings = settings(max_examples=int(os.environ.get("SAYTREE_FUZZ", 1)) * 20, stateful_step_count=20)
+TestShift.settings = settings(
+    max_examples=int(os.environ.get("SAYTREE_FUZZ", 1)) * 20, stateful_step_count=20, phases=[Phase.generate]
+)

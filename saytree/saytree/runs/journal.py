@@ -24,9 +24,10 @@ class Journal:
     """Holds the run's lock until it is closed or the process dies."""
 
     def __init__(self, folder: Path, *, is_new: bool, is_durable: bool = True) -> None:
-        """`is_durable` makes each record survive a power cut, which a dry run need not."""
+        """Without `is_durable`, as for a dry run, `sync` does nothing."""
         self.folder = folder
         self._is_durable = is_durable
+        self._is_synced = True
         try:
             if is_new:
                 folder.mkdir(parents=True, exist_ok=True)
@@ -44,12 +45,20 @@ class Journal:
         try:
             if self._file.write(line) != len(line):
                 raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
-            if self._is_durable:
-                os.fsync(self._file.fileno())
         except OSError as error:
             with suppress(OSError):
                 self._file.truncate(end)
             raise SaytreeError(f"cannot write the journal: {error.strerror}", str(self.folder)) from error
+        self._is_synced = not self._is_durable
+
+    def sync(self) -> None:
+        """Make what has been appended survive a power cut."""
+        try:
+            if not self._is_synced:
+                os.fsync(self._file.fileno())
+        except OSError as error:
+            raise SaytreeError(f"cannot write the journal: {error.strerror}", str(self.folder)) from error
+        self._is_synced = True
 
     def close(self) -> None:
         self._file.close()

@@ -24,7 +24,6 @@ from saytree.events import (
     Replied,
     Stepped,
     Ticked,
-    Working,
 )
 from saytree.groot.btlog import TreeLogger
 from saytree.ledger import Totals
@@ -66,7 +65,7 @@ class Recorder:
         self._unwritten: deque[tuple[str, Mapping[str, Any]]] = deque()
         self._known: set[Atom] = set()
         self._task_left: Task | None = None
-        self._state_saved_s = 0.0
+        self._state_saved_s, self._state = 0.0, ""
         self._lock = RLock()
 
     @property
@@ -99,24 +98,28 @@ class Recorder:
 
     def go_on(self, journal: Journal, journalled: Iterable[Atom]) -> None:
         self.journal = journal
-        self._known = set(journalled)
+        self._known, self._state = set(journalled), ""
         self._trees = TreeLogger(journal.folder, self._library, self._on_fault)
 
     def record(self, event: Event) -> None:
         if self.journal is None or (trees := self._trees) is None:
             return
-        if not isinstance(event, Heard | Working):  # which may come from another thread
+        if isinstance(event, Ticked | Debugged | Finished):
             trees.flush()
         match event:
             case Stepped():
                 self._save_state(event.robot_s)
-                self._append("step", self._step_fields(event, trees) | self._news())
+                # One wait for the disk serves a whole tick, unless something is about to move.
+                may_move = event.event.kind == "started" and event.event.step.senses is None
+                self._append("step", self._step_fields(event, trees) | self._news(), sync=may_move)
             case Compiled():
                 trees.follow(event.root.tree)
             case Debugged():
                 self._append("debug", asdict(event))
-            case Ticked() if abs(event.robot_s - self._state_saved_s) > STATE_EVERY_S:
-                self._save_state(event.robot_s)
+            case Ticked():
+                self._write()
+                if abs(event.robot_s - self._state_saved_s) > STATE_EVERY_S:
+                    self._save_state(event.robot_s)
             case Planned():
                 self._task_left = None
                 self._append("plan", _plan_fields(event) | self._news())
@@ -136,25 +139,28 @@ class Recorder:
 
     def close(self) -> None:
         with self._lock:
+            self._write()
             if self.journal:
-                self._write(self.journal)
                 self.journal.close()
             self._unwritten.clear()
             self.journal = None
 
-    def _append(self, kind: str, fields: Mapping[str, Any]) -> None:
-        with self._lock:  # the supervisor's words arrive on another thread
+    def _append(self, kind: str, fields: Mapping[str, Any], *, sync: bool = True) -> None:
+        with self._lock:  # words arrive on another thread
             if self.journal:
                 self._unwritten.append((kind, {**self._totals()._asdict(), **fields}))
-                self._write(self.journal)
+                self._write(sync=sync)
 
-    def _write(self, journal: Journal) -> None:
-        try:
-            while self._unwritten:
-                journal.append(*self._unwritten[0])
-                self._unwritten.popleft()
-        except SaytreeError as error:
-            self._on_fault(str(error))
+    def _write(self, *, sync: bool = True) -> None:
+        with self._lock:
+            try:
+                while self.journal and self._unwritten:
+                    self.journal.append(*self._unwritten[0])
+                    self._unwritten.popleft()
+                if self.journal and sync:
+                    self.journal.sync()
+            except SaytreeError as error:
+                self._on_fault(str(error))
 
     def _step_fields(self, stepped: Stepped, trees: TreeLogger) -> dict[str, Any]:
         event, step = stepped.event, stepped.event.step
@@ -183,11 +189,14 @@ class Recorder:
 
     def _save_state(self, robot_s: float) -> None:
         self._state_saved_s = robot_s
-        if self.journal and not self._options.dry_run:
+        if self.journal is None or self._options.dry_run:
+            return
+        if (state := json.dumps({"version": VERSION, **self._robot_state()})) != self._state:
             partial = self.journal.folder / f"{STATE_FILE}.partial"
             try:
-                partial.write_text(json.dumps({"version": VERSION, **self._robot_state()}), "utf-8")
+                partial.write_text(state, "utf-8")
                 partial.replace(self.journal.folder / STATE_FILE)
+                self._state = state
             except OSError as error:
                 self._on_fault(f"{self.journal.folder}: cannot write {STATE_FILE}: {error.strerror}")
 
