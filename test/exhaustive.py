@@ -111,6 +111,8 @@ class Acting(Behavior):
 
 class Feeling(Behavior):
     def run(self):
+        if not self.parent.is_guarding() and self.robot.choose(False, True):
+            yield None
         if not self.context.facts.holds(self.step.senses) or self.robot.choose(False, True):
             raise Failure("empty", "")
 

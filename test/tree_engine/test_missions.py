@@ -56,6 +56,31 @@ def test_a_preempting_motion_waits_until_the_old_one_has_stopped():
     assert events == ["Drive started", "Drive halted", "Wave started"]
 
 
+@pytest.mark.parametrize("slow_from", [3, 99])
+def test_a_guard_is_reported_once_and_must_answer_within_the_tick(slow_from):
+    class Feeling(Behavior):
+        def run(self):
+            if tree.ticks >= slow_from:
+                yield None
+
+    class Driving(Behavior):
+        def run(self):
+            yield from [None] * 5
+
+    domain, run = exhaustive.porter_domain(), exhaustive.Run([])
+    domain.library.code = {"Feel": Feeling, "Drive": Driving}
+    root = load_tree(tree_xml('<ReactiveSequence><Feel/><Drive place="gate"/></ReactiveSequence>'), domain, "t.xml")
+    tree = compile_tree(
+        root, domain.library, Context(domain.world, domain.starting_facts(), run, run, emit=run.emit)
+    ).tree
+    result, events = tree.run(period_s=0), [f"{event.step.behavior} {event.kind}" for event in run.events]
+    assert events[:3] == ["Feel started", "Feel succeeded", "Drive started"]
+    if slow_from == 3:
+        assert (result.name, "Drive halted" in events, "cannot guard" in str(tree.error)) == ("FAILURE", True, True)
+    else:
+        assert (result.name, events[3:]) == ("SUCCESS", ["Drive succeeded"])
+
+
 @pytest.mark.parametrize("cut", range(1, 10))
 def test_a_run_that_is_stopped_at_any_event_resumes_and_repeats_nothing(saved, tmp_path, cut):
     events = []

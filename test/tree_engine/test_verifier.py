@@ -204,9 +204,9 @@ def test_a_path_tells_of_timers_halts_and_skips():
 
 
 def test_a_sensor_that_may_be_slow_leaves_a_reactive_tree_unproven(desk_domain):
-    approach = '<ReactiveFallback><Distance target="desk"/><Approach target="desk"/></ReactiveFallback>'
-    found = verdict(desk_domain, f'<Sequence><Detection object="soup_can"/>{approach}</Sequence>')
-    assert (found.status, "Distance(desk) takes more than one tick" in found.reason) == ("unproven", True), found
+    look = '<ReactiveSequence><Detection object="soup_can"/><Sleep msec="500"/></ReactiveSequence>'
+    found = verdict(desk_domain, look)
+    assert (found.status, "Detection(soup_can) takes more than one tick" in found.reason) == ("unproven", True), found
 
 
 def test_a_counter_with_no_end_is_unproven(monkeypatch):

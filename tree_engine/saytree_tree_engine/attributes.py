@@ -36,7 +36,7 @@ def sort_out(items: Iterable[tuple[str, str]], where: str) -> Attributes:
             identifier = text.strip()
         elif key[0] != "_":
             ports[key] = text
-        elif (special := _special(key, where)) == "_autoremap":
+        elif (special := _special(key, where)) == "_autoremap" and text.strip():
             ports[special] = text
         elif special and text.strip():
             try:
@@ -83,7 +83,7 @@ def missing_port(node: str, port: str, where: str) -> InputError:
 def checked_ports(
     code: type[TreeNode], given: Mapping[str, str], children: int, tag: str, where: str
 ) -> dict[str, str]:
-    """An empty attribute is how Groot2 saves a port that was left unset."""
+    """An empty attribute leaves a port unset, unless it is text."""
     ports, literals = known_ports(given, code.port_types, tag, where), {}
     for port, kind in code.port_types.items():
         text = ports.get(port)

@@ -46,8 +46,7 @@ class BehaviorNode(CallNode):
         self._code = code
         self._context = context
         self._behavior: Behavior | None = None
-        self._held_back: list[StepEvent] = []
-        self._last_answer = (-1, "")
+        self._last_answer: object = None
 
     @property
     def feedback_message(self) -> str:
@@ -60,16 +59,9 @@ class BehaviorNode(CallNode):
 
     def begin(self, step: Step) -> NodeState:
         if self._behavior is None or self._behavior.step != step:
-            context = self._context
-            if self.is_monitor:
-                # Were it to wait, as for a canceled motion to stop, a reactive parent would halt its siblings.
-                context = replace(context, emit=self._emit_if_news, stopping=[], hold=lambda *_: None)
-                context.is_ending = lambda: False
-            self._behavior = self._code(step, context)
+            self._behavior = self._code(step, self._context)
             self._behavior.parent, self.name = self, str(step)
-        if (result := self.proceed(step)) is RUNNING and self.is_monitor:
-            raise self.error("code took more than one tick; if it may, declare that its run returns Steps")
-        return result
+        return self._monitor(self._behavior) if self.is_monitor else self.proceed(step)
 
     def proceed(self, step: Step) -> NodeState:
         assert self._behavior is not None
@@ -79,13 +71,22 @@ class BehaviorNode(CallNode):
         if self._behavior:
             self._behavior.stop(Status.INVALID)
 
-    def _emit_if_news(self, event: StepEvent) -> None:
-        """A condition that is judged on every tick is reported only when its answer changes."""
-        self._held_back.append(event)
-        if event.kind != "started":
-            events, self._held_back = self._held_back, []
-            answer = f"{event.step} {event.kind} {event.failure and event.failure.cause}"
-            is_news = self._last_answer != (self.tree.ticks - 1, answer)
-            self._last_answer = (self.tree.ticks, answer)
-            for each in events if is_news else ():
-                self._context.emit(each)
+    def _monitor(self, behavior: Behavior) -> NodeState:
+        """Start it, and report it only if its answer is not that of the tick before."""
+        events: list[StepEvent] = []
+        behavior.context = replace(self._context, emit=events.append)
+        if is_guarding := self.is_guarding():
+            # Were it to wait, as for a canceled motion to stop, a reactive parent would halt the branch.
+            behavior.context = replace(behavior.context, stopping=[], hold=lambda *_: None, is_ending=lambda: False)
+        try:
+            result = tick_behaviour(behavior)
+        finally:
+            behavior.context = self._context
+        answer = [(event.step, event.kind, event.failure and event.failure.cause) for event in events]
+        if result is RUNNING or self._last_answer != (self.tree.ticks - 1, answer):
+            for event in events:
+                self._context.emit(event)
+        self._last_answer = (self.tree.ticks, answer)
+        if result is RUNNING and is_guarding:
+            raise self.error("answer takes more than one tick, so it cannot guard a running branch; use a Parallel")
+        return result

@@ -44,7 +44,7 @@ class Document:
     def entry_points(self) -> list[str]:
         """The main tree; or, if the file names none, the trees that no other calls, its own before any included."""
         if (main := self.root.element.get("main_tree_to_execute")) is not None:
-            if main not in self.trees:
+            if (main := main.strip()) not in self.trees:
                 raise InputError(unknown("tree", main, self.trees), self.root.where)
             return [main]
         if len(self.trees) == 1:
@@ -82,7 +82,7 @@ class Document:
             raise InputError(f"BTCPP_format is {version!r}; only formats 3 and 4 are read", root.where)
         upgrade(root.element, version)
         for element in root.element:
-            written, name = Written(element, root.source), element.get("ID", "")
+            written, name = Written(element, root.source), element.get("ID", "").strip()
             match str(element.tag).lower():
                 case "behaviortree":
                     if (first := self.trees.setdefault(name, written)) is not written:

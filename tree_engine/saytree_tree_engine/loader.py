@@ -1,11 +1,8 @@
 """BehaviorTree.CPP XML to a checked tree. Every error gives its file and line."""
 
-import inspect
 from collections.abc import Mapping
-from functools import lru_cache
 from pathlib import Path
 
-from saytree_behavior_lib.behavior import Behavior
 from saytree_behavior_lib.domain import Domain
 from saytree_behavior_lib.errors import InputError, Refusal, unknown
 from saytree_tree_engine.attributes import (
@@ -157,11 +154,11 @@ class Loader:
         for port, text in ports.items():
             if not text:
                 raise missing_port(behavior, port, where)
-        is_instant = _is_instant(domain.library.code.get(behavior), contract.type)
+        is_remote = behavior in domain.library.calls
         if any(key_in(text, port) for port, text in ports.items()):
-            return OpenCall(behavior, domain, where, is_instant=is_instant, ports=ports)
+            return OpenCall(behavior, domain, where, is_remote=is_remote, ports=ports)
         step = domain.checked_step(behavior, list(ports.values()), where)
-        return Call(step, where, is_instant=is_instant, ports=ports)
+        return Call(step, where, is_remote=is_remote, ports=ports)
 
     def _subtree(self, name: str, ports: dict[str, str], values: Mapping[str, str], depth: int, where: str) -> Node:
         try:
@@ -196,15 +193,6 @@ class Loader:
             if (key := key_in(text, port)) and (value := values.get(key, values.get(folded(key)))) is not None:
                 filled[port], self._has_substituted = value, True
         return filled
-
-
-@lru_cache(maxsize=1024)
-def _is_instant(code: type[Behavior] | None, kind: str) -> bool:
-    """Perception that has only a contract is taken to answer at once, as it does in a dry run."""
-    if code is None:
-        return kind == "perception"
-    returns = inspect.signature(code.run).return_annotation
-    return not inspect.isgeneratorfunction(code.run) and returns in (None, "None", inspect.Signature.empty)
 
 
 def _with_identifier(attributes: Attributes, tag: str, where: str) -> Attributes:

@@ -86,8 +86,8 @@ class Call(_Written):
     step: Step
     where: str
     name: str = ""
-    is_instant: bool = False
-    """Whether its code is known to end within one tick."""
+    is_remote: bool = False
+    """Whether it is a ROS call, which never ends within one tick."""
     children: ClassVar[tuple[Node, ...]] = ()
 
     @property
@@ -103,7 +103,7 @@ class OpenCall(_Written):
     domain: Domain
     where: str
     name: str = ""
-    is_instant: bool = False
+    is_remote: bool = False
     children: ClassVar[tuple[Node, ...]] = ()
 
 

@@ -10,8 +10,10 @@ from rich.panel import Panel
 from rich.text import Text
 
 from saytree.cli.text import printable
+from saytree_tree_engine.nodes.base import TreeNode
 from saytree_tree_engine.nodes.calls import FactCheck
 from saytree_tree_engine.nodes.loops import RetryUntilSuccessful
+from saytree_tree_engine.status import SKIPPED
 
 _MARKS = {
     Status.RUNNING: ("▶", "bold cyan"),
@@ -57,7 +59,7 @@ def _rows(node: Behaviour, guide: str, below: str) -> Iterator[tuple[Behaviour, 
 
 
 def _line(node: Behaviour, guide: str) -> Row:
-    mark, style = _MARKS[node.status]
+    mark, style = ("-", "dim") if isinstance(node, TreeNode) and node.result is SKIPPED else _MARKS[node.status]
     label = node.name
     if isinstance(node, FactCheck):
         # A guard that does not hold yet is the ordinary reason to act, so it is not shown as an error.

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import cached_property
+from itertools import pairwise
 from typing import TYPE_CHECKING, ClassVar
 
 from saytree_behavior_lib.contract import Step
@@ -11,7 +12,7 @@ from saytree_behavior_lib.errors import Refusal
 from saytree_behavior_lib.formula import Formula
 from saytree_tree_engine.blackboard import Blackboard
 from saytree_tree_engine.nodes.base import TreeNode
-from saytree_tree_engine.nodes.branches import IfThenElse
+from saytree_tree_engine.nodes.branches import IfThenElse, WhileDoElse
 from saytree_tree_engine.nodes.sequences import Reactive
 from saytree_tree_engine.ports import TEXT, key_in
 from saytree_tree_engine.status import COMPLETED, FAILURE, RUNNING, SUCCESS, NodeState, TreeError
@@ -124,10 +125,20 @@ class CallNode(TreeNode):
             for node in (self, *self.ancestors())
         )
 
-    @property
+    @cached_property
     def is_monitor(self) -> bool:
-        """Whether it is perception that answers at once, and may be asked while other behaviors run."""
-        return self.definition.is_instant and self.contract.type == "perception" and self.is_interruptible
+        """Whether it is perception that moves nothing, and may be asked on every tick while other nodes run."""
+        is_passive = self.contract.type == "perception" and not self.contract.occupies
+        return is_passive and not self.definition.is_remote and self.is_interruptible
+
+    def is_guarding(self) -> bool:
+        """Whether a RUNNING branch depends on its answer in this very tick. It must then answer at once."""
+        return self.is_monitor and any(
+            other.state is RUNNING and other is not child
+            for child, parent in pairwise((self, *self.ancestors()))
+            if isinstance(parent, Reactive | WhileDoElse)
+            for other in parent.children
+        )
 
     def _end(self) -> None:
         self.tree.under_way.pop(self, None)

@@ -24,9 +24,15 @@ def endless_cycle(edges: list[Edge]) -> list[Edge]:
             # What waits here and never starts here cannot end here, so the waiting cannot go on for ever.
             lasting = [edge for edge in component if edge.tick.stayed <= started]
             if len(lasting) == len(component):
-                return _cycle_through(min(component, key=lambda edge: (not edge.tick.started, edge.source)), component)
+                return _cycle_through(_most_telling(component), component)
             pending.append(lasting)
     return []
+
+
+def _most_telling(edges: list[Edge]) -> Edge:
+    """The edge that best shows why the waiting never ends: one that starts afresh what the others wait for."""
+    awaited = {uid for edge in edges for uid in edge.tick.stayed}
+    return max(edges, key=lambda edge: (bool(edge.tick.slow_sensor), len(edge.tick.started & awaited), -edge.source))
 
 
 def _cycle_through(first: Edge, edges: list[Edge]) -> list[Edge]:

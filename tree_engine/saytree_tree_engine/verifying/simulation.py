@@ -125,7 +125,7 @@ class _Contract(CallNode):
         # Where nothing can tell how long it takes, one length will do. Ending the tick lets like states merge.
         if not self.is_interruptible:
             return RUNNING
-        if self.is_monitor or not simulation.choose(2):
+        if self.is_guarding() or not simulation.choose(2):
             return self._ending(step)
         simulation.note(self, "starts", step)
         if self.contract.type == "perception":
