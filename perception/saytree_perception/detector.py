@@ -93,7 +93,8 @@ def _match(body: Body, points: Array, frame: Frame, plan: FloorPlan) -> Sighting
     if residual > 2 * noise + 0.002 or coverage > MAX_COVERAGE:
         return None
     hidden = max(0.0, 0.9 - coverage)
-    return Sighting(pose, error=noise + pixel + hidden * max(body.size))
+    confidence = (1 - hidden / 0.9) * noise / max(residual, noise)
+    return Sighting(pose, error=noise + pixel + hidden * max(body.size), confidence=confidence)
 
 
 def _outline_area(body: Body, pose: Pose, camera: Array) -> float:

@@ -46,7 +46,8 @@ class TopicDetector:
             name = self._names.get(fold(found.hypothesis.class_id))
             if name and _score(found) >= self._config.min_score:
                 pose = self._transforms.in_map(frame or report.header.frame_id) @ pose_from(found.pose.pose)
-                sightings[name] = Sighting(pose, math.sqrt(max(found.pose.covariance[:15:7])) or self._config.error)
+                error = math.sqrt(max(found.pose.covariance[:15:7])) or self._config.error
+                sightings[name] = Sighting(pose, error, confidence=_score(found))
         return Detections(sightings)
 
 

@@ -30,6 +30,7 @@ LINE_STEP = 0.02
 MAX_JUMP = 0.35
 """Radians that a joint may turn in one step along a line. More means a singularity."""
 OPTIONS_A_TICK = 10
+TORSO_TURNS = {Posture.HOME: (0.0,), Posture.CHEST: (0.0, -0.2, -0.4, -0.6)}
 
 
 class RightArm:
@@ -67,7 +68,9 @@ class RightArm:
         return self._motion.queue.submit(self._first_feasible(options))
 
     def _assume(self, posture: Posture) -> Work[None]:
-        angles = posture_angles(posture)
+        # By a surface, a load at the chest may stick out into what stands there, unless the torso turns away.
+        choices = [np.append(turn, posture_angles(posture)[1:]) for turn in TORSO_TURNS[posture]]
+        angles = max(choices, key=lambda angles: min(self._motion.clearance(ARM, angles), 0.75 * WIDE_BERTH))
         if self.posture() is not posture and self._motion.clearance(ARM, angles) < 0:
             raise Failure("no_path", f"something is in the way of the {posture.value} posture")
         yield from self._move_joints(angles)

@@ -1,6 +1,7 @@
 """The motion planner's own model: the robot, the map, and the objects where the robot was told they are."""
 
 from collections.abc import Mapping
+from itertools import product
 
 import mujoco
 import numpy as np
@@ -15,7 +16,11 @@ WIDE_BERTH = 0.02
 """Metres that a free motion keeps from obstacles. No greater clearance is measured."""
 CLOSE_BERTH = 0.002
 """The same for a straight motion, which works next to things."""
+OBJECT_BERTH = 0.04
+"""What counts as WIDE_BERTH from an object, since its pose and that of a load in the claw are only estimates."""
 
+_AS_MEASURED = 0.005
+_DISCOUNT = (WIDE_BERTH - _AS_MEASURED) / (OBJECT_BERTH - _AS_MEASURED)
 _LINK, _LOAD = 0, 1
 
 
@@ -29,13 +34,16 @@ class CollisionModel:
             for role, parent in (("obstacle", spec.worldbody), ("held", spec.body("claw"))):
                 spot = self._parking[f"{role}/{name}"] = Pose(np.array([0, 0, 100.0 + 20 * len(self._parking)]))
                 add_body(parent, f"{role}/{name}", spot, body.solids, body.colour).mocap = role == "obstacle"
-        for geom in spec.geoms:
-            geom.margin = WIDE_BERTH / 2  # a pair's margins add up
+        for geom in spec.geoms:  # a pair's margins add up
+            geom.margin = OBJECT_BERTH - WIDE_BERTH / 2 if geom.parent.mocap else WIDE_BERTH / 2
+            if geom.type == mujoco.mjtGeom.mjGEOM_BOX and "/" in geom.parent.name:
+                _make_mesh(spec, geom)
         spec.option.disableflags |= mujoco.mjtDisableBit.mjDSBL_MULTICCD
         self._model = spec.compile()
         self._data = mujoco.MjData(self._model)
         self._names = list(plan.bodies)
         self._roles = [self._role(body) for body in self._model.geom_bodyid.tolist()]
+        self._objects = {_LOAD + self._model.body(f"obstacle/{name}").id for name in plan.bodies}
         self._tool = Pose(self._model.site(dagana.TOOL).pos.copy())
 
     def update(self, objects: Mapping[str, Pose], held: Held | None) -> None:
@@ -60,6 +68,8 @@ class CollisionModel:
         gaps, contacts = np.full(_LOAD + self._model.nbody, WIDE_BERTH), self._data.contact
         for geoms, distance in zip(contacts.geom.tolist(), contacts.dist.tolist(), strict=True):
             mover, obstacle = sorted(self._roles[geom] for geom in geoms)
+            if obstacle in self._objects and distance > _AS_MEASURED:
+                distance = _AS_MEASURED + (distance - _AS_MEASURED) * _DISCOUNT
             if mover <= _LOAD:
                 gaps[obstacle] = min(gaps[obstacle], distance)
         return gaps
@@ -72,3 +82,10 @@ class CollisionModel:
         if self._model.body(body).name.startswith("held/"):
             return _LOAD
         return _LINK if self._model.body_rootid[body] == self._model.body("pelvis").id else _LOAD + body
+
+
+def _make_mesh(spec: mujoco.MjSpec, box: mujoco.MjsGeom) -> None:
+    """MuJoCo's test of two boxes overlooks some that are close and do not touch. Its test of convex meshes does not."""
+    corners = np.array(list(product((-1, 1), repeat=3))) * box.size
+    box.meshname = spec.add_mesh(name=f"box_{len(spec.meshes)}", uservert=corners.ravel()).name
+    box.type = mujoco.mjtGeom.mjGEOM_MESH

@@ -34,6 +34,7 @@ FROM_FURNITURE = 1.2
 """With this much room a crate takes no place where the robot might have to stand, and so it stays for good."""
 STAY_S = 20.0
 """Otherwise."""
+BETWEEN_CRATES_S = 3.0
 
 
 class Faults(Strikes):
@@ -47,6 +48,7 @@ class Faults(Strikes):
         self._rng = rng
         self._removals: dict[str, float] = {}
         self._is_reaching = False
+        self._next_crate_at = 0.0
 
     def stalls_arm(self, tool: Pose, goal: Pose) -> bool:
         """`miss`: the empty claw's advance on an object does not happen, yet reports success."""
@@ -62,7 +64,7 @@ class Faults(Strikes):
             self._slacken_jaw()
         if self.is_due("moved") and self._is_reaching:
             self._move_object()
-        if self.is_due("blocked") and len(route):
+        if self.is_due("blocked") and len(route) and now >= self._next_crate_at:
             self._put_crate(now, route)
         for crate in [crate for crate, when in self._removals.items() if when <= now]:
             self._physics.place(crate, None)
@@ -108,18 +110,22 @@ class Faults(Strikes):
         """`blocked`: a crate is put down where the base is about to pass, far enough ahead for it to brake."""
         physics, plan = self._physics, self._plan
         steps = np.gradient(route[:, :2], axis=0) if len(route) > 1 else np.zeros((1, 2))
-        spots = route[:, :2] + FOOTPRINT.width / 2 * steps / (np.linalg.norm(steps, axis=1, keepdims=True) + 1e-9)
+        ahead = steps / (np.linalg.norm(steps, axis=1, keepdims=True) + 1e-9)
+        fronts, left = route[:, :2] + FOOTPRINT.width / 2 * ahead, ahead[:, ::-1] * [-1, 1]
+        spots = np.vstack([fronts + side * FOOTPRINT.width * left for side in (0, -0.45, 0.45)])
         gaps = FOOTPRINT.gaps(Stance(*physics.servos.angles[BASE]), spots) - CRATE_RADIUS
         room = -np.max([top.inset(np.pad(spots, ((0, 0), (0, 1)))) for top in plan.surfaces.values()], axis=0)
         speed = np.abs(physics.data.qvel[BASE]) @ [1, 1, 0.7]
-        fits = (gaps > 0.12 + 0.3 * speed + speed**2) & (room > CRATE_RADIUS)
+        fits = (gaps > 0.12 + 0.3 * speed + speed**2) & (room > 0.55 * CRATE_SIDE)
         for name in plan.bodies:
             fits &= np.linalg.norm(spots - physics.pose_of(name).position[:2], axis=1) > CRATE_RADIUS + 0.15
         if fits.any():
-            best = np.where(fits, np.abs(gaps - CRATE_AHEAD), np.inf).argmin()
+            is_aside = np.arange(len(spots)) >= len(route)
+            best = np.where(fits, np.abs(gaps - CRATE_AHEAD) + is_aside, np.inf).argmin()
             crate = CRATES[self.struck.count("blocked") % len(CRATES)]
             physics.place(crate, spots[best])
             self._removals.pop(crate, None)
             if room[best] < FROM_FURNITURE + CRATE_RADIUS:
                 self._removals[crate] = now + STAY_S
+            self._next_crate_at = now + BETWEEN_CRATES_S
             self.strike("blocked")

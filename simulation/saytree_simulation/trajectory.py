@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
-import toppra
 
 from saytree_behavior_lib.capabilities import Failure
 from saytree_behavior_lib.poses import Array
@@ -57,7 +57,9 @@ def follow(
         raise canceled
 
 
-def _time(path: Array, limits: Limits) -> toppra.interpolator.AbstractGeometricPath:
+def _time(path: Array, limits: Limits) -> Any:
+    import toppra  # it imports matplotlib, which would hold up the first plan by half a second
+
     constraints = [
         toppra.constraint.JointVelocityConstraint(limits.speed),
         toppra.constraint.JointAccelerationConstraint(limits.acceleration / 2),

@@ -1,11 +1,13 @@
 """The stock behaviors, one at a time, on the simulated CENTAURO."""
 
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 from py_trees.common import Status
 
-from saytree_behavior_lib.poses import X_UP, Y_UP
-from simulation.desk_rig import DESK, Rig
+from saytree_behavior_lib.poses import X_UP, Y_UP, wrap
+from simulation.desk_rig import DESK, Rig, finish
 
 DESK_TOP, BIN = (DESK.world.entities[name].site.surface for name in ("desk", "bin"))
 
@@ -58,7 +60,9 @@ def test_grasp_looks_again_and_follows_an_object_that_was_moved():
     assert rig.fail("IsObjectHeld", "meat_can").cause == "not_held"
 
 
-@pytest.mark.parametrize(("name", "attitude"), [("soup_can", Y_UP), ("mustard_bottle", Y_UP), ("sugar_box", X_UP)])
+@pytest.mark.parametrize(
+    ("name", "attitude"), [("soup_can", Y_UP), ("mustard_bottle", Y_UP), ("sugar_box", X_UP), ("cracker_box", Y_UP)]
+)
 def test_a_toppled_object_is_picked(name, attitude):
     rig = Rig(seed=1)
     pose = rig.pose_of(name)
@@ -134,6 +138,54 @@ def test_homing_backs_out_of_a_grasp_that_was_cut_short():
     rig.do("Homing")
     truth = rig.truth()
     assert (truth["held"], truth["at"]["sugar_box"], truth["toppled"], truth["collisions"]) == (None, "desk", [], 0)
+
+
+def test_a_drive_first_finishes_a_release_that_was_cut_short():
+    rig = Rig()
+    rig.pick("soup_can")
+    rig.tick("Place", "soup_can", "aside", until=lambda: rig.context.scene.held is None).stop(Status.INVALID)
+    rig.do("Approach", "shelf")
+    truth = rig.truth()
+    assert (truth["held"], truth["at"]["soup_can"], truth["toppled"], truth["collisions"]) == (None, "aside", [], 0)
+
+
+def test_an_object_in_doubt_is_looked_at_from_another_side_before_the_grasp():
+    rig = Rig()
+    rig.approach("soup_can")
+    detector, side, headings = rig.robot.detector, rig.robot.base.stance().yaw, []
+    detect = detector.detect
+
+    def half_blind():
+        headings.append(abs(wrap(rig.robot.base.stance().yaw - side)))
+        view = finish(detect(), rig.clock)
+        if headings[-1] < 1 and "soup_can" in view.sightings:
+            view.sightings["soup_can"] = view.sightings["soup_can"]._replace(error=0.08)
+        return SimpleNamespace(done=lambda: True, result=lambda: view)
+
+    detector.detect = half_blind
+    del rig.context.scene.objects["soup_can"]
+    rig.do("Grasp", "soup_can")
+    assert max(headings) > 1
+    assert rig.truth()["held"] == "soup_can"
+
+
+def test_an_object_dropped_in_mid_drive_is_reported_and_not_run_over():
+    rig = Rig()
+    rig.pick("meat_can")
+    start = rig.clock.now()
+
+    def slip_later():
+        if rig.clock.now() > start + 3 and not rig.simulator.faults.asked("slip"):
+            rig.simulator.inject("slip")
+
+    rig.tick("Approach", "bin", until=slip_later)
+    assert (rig.events[-1].failure.cause, rig.clock.now() - start < 3.3) == ("dropped", True)
+    rig.wait(2)
+    stopped = rig.robot.base.stance()
+    if rig.tick("Detection", "meat_can").status is Status.SUCCESS:
+        rig.fail("Approach", "meat_can")
+    assert "is on the floor near" in str(rig.events[-1].failure)
+    assert rig.robot.base.stance() == pytest.approx(stopped, abs=0.01)
 
 
 def test_an_object_put_back_on_its_own_surface_is_not_aside():

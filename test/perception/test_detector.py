@@ -57,6 +57,7 @@ def test_a_partly_hidden_object_is_found_with_a_larger_error(rig):
     rig.put("cracker_box", x + 0.06, y - 0.02, SHELF.height)
     hidden = detect(photograph(rig, position, distance=1.2), PLAN).sightings["mustard_bottle"]
     assert hidden.error > 2 * clear.error
+    assert hidden.confidence < 0.8 < 0.9 < clear.confidence
     assert np.linalg.norm(hidden.pose.position - position) < hidden.error
 
 

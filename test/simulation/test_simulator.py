@@ -9,7 +9,9 @@ from saytree_behavior_lib.capabilities import Posture
 from saytree_behavior_lib.domain import Domain
 from saytree_behavior_lib.errors import InputError
 from saytree_behavior_lib.library import stock_library
+from saytree_behavior_lib.poses import Stance
 from saytree_behavior_lib.world import World
+from saytree_simulation.centauro import ARM, rated
 from saytree_simulation.simulator import Simulator
 from simulation.desk_rig import DESK_FILE, Rig, finish
 
@@ -36,10 +38,43 @@ def test_a_pick_and_place_recovers_from_a_fault(name, place, fault):
     assert (result.truth["collisions"], result.truth["toppled"]) == (0, [])
 
 
-@pytest.mark.parametrize("fault", ["miss", "slip"])
+@pytest.mark.parametrize("fault", ["miss", "slip", "moved"])
 def test_without_recovery_a_fault_fails_the_pick(fault):
     result = run("holding(soup_can)", faults=(fault,), recovery=False)
     assert (result.status, result.truth["held"], result.truth["at"]["soup_can"]) == ("failed", None, "desk")
+
+
+def test_faults_that_are_repeated_and_combined_each_strike_and_are_each_recovered_from():
+    faults = ("blocked", "moved", "miss", "slip", "slip")
+    result = run("holding(meat_can)", faults=faults, seed=1)
+    assert (result.status, result.truth["held"]) == ("succeeded", "meat_can")
+    assert result.recoveries >= 4  # the base may get round the crate with no step failing
+    assert (sorted(result.truth["faults"]), result.truth["collisions"]) == (sorted(faults), 0)
+
+
+def test_the_base_goes_round_a_crate_that_appears_on_its_way():
+    rig = Rig(seed=2)
+    handle = rig.robot.base.go_to(Stance(-3.0, 2.5, 0.0))
+    rig.wait(0.2)
+    rig.simulator.inject("blocked")
+    finish(handle, rig.clock)
+    assert (rig.truth()["faults"], rig.truth()["collisions"]) == (["blocked"], 0)
+    assert rig.robot.base.stance()[:2] == pytest.approx((-3.0, 2.5), abs=0.01)
+
+
+def test_the_joints_keep_within_the_ratings_of_the_description():
+    rig, speeds, efforts = Rig(), [], []
+    data = rig.simulator.physics.data
+
+    def measure():
+        speeds.append(np.abs(data.qvel[ARM]))
+        efforts.append(np.abs(data.actuator_force[ARM]))
+
+    rig.approach("mustard_bottle")
+    for behavior in ("Grasp", "Lift"):
+        rig.tick(behavior, "mustard_bottle", until=measure)
+    assert 0.25 < (np.array(speeds) / rated(ARM, "velocity")).max() < 0.35
+    assert (np.array(efforts) / rated(ARM, "effort")).max() < 1
 
 
 def test_missions_in_a_row_share_a_place_and_can_undo_each_other():

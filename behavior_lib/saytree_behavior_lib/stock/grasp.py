@@ -5,9 +5,9 @@ from saytree_behavior_lib.capabilities import Failure, Posture, Reach
 from saytree_behavior_lib.contract import Contract
 from saytree_behavior_lib.names import spoken
 from saytree_behavior_lib.poses import Pose
-from saytree_behavior_lib.stock.routines.grasps import JAW_GAP, choose_grasp, no_grasp
+from saytree_behavior_lib.stock.routines.grasps import JAW_GAP, choose_grasp, no_grasp, support_of
 from saytree_behavior_lib.stock.routines.holding import informed_robot
-from saytree_behavior_lib.stock.routines.looking import glance, locate, look, seen_pose
+from saytree_behavior_lib.stock.routines.looking import glance, is_half_hidden, locate, look, look_round, seen_pose
 from saytree_behavior_lib.stock.routines.moving import ATTEMPTS, MAX_STANCES, drive, stands_at, tuck
 
 
@@ -45,25 +45,31 @@ class Grasp(Behavior):
 
     def _check_unmoved(self, name: str, pose: Pose) -> Steps[None]:
         """The claw may hide the object, so only seeing it elsewhere, or seeing through its place, counts."""
-        view = yield from glance(self.context)
+        beliefs = self.context.scene.objects
+        belief, view = beliefs[name], (yield from glance(self.context))
         if seen := view.sightings.get(name):
             has_moved = math.dist(seen.pose.position, pose.position) > seen.error + JAW_GAP
         else:
             has_moved = view.shows_empty(pose.position)
         if has_moved:
             raise Failure("moved", f"the {spoken(name)} was moved as the gripper came to it")
+        beliefs[name] = belief  # it came from a clear view
 
     def _line_up(self, name: str) -> Steps[tuple[Pose, Reach]]:
         """Look, and drive, until a grasp is feasible from where the robot last looked."""
         context = self.context
-        pose = yield from locate(context, name)
-        for _ in range(MAX_STANCES):
+        pose, has_looked_round = (yield from locate(context, name)), False
+        for _ in range(MAX_STANCES + 1):
             reach = yield from choose_grasp(context, name, pose)
             if reach is None:
                 break
-            if stands_at(context, reach.stance):
+            if not stands_at(context, reach.stance):
+                yield from drive(context, reach.stance)
+                yield from look(context, pose.position)
+            elif is_half_hidden(context, name) and not has_looked_round:
+                has_looked_round = True
+                yield from look_round(context, name, support_of(context, name, pose))
+            else:
                 return pose, reach
-            yield from drive(context, reach.stance)
-            yield from look(context, pose.position)
             pose = seen_pose(context, name) or (yield from locate(context, name))
         raise no_grasp(context, name, pose)

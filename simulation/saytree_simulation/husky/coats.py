@@ -6,7 +6,7 @@ import zlib
 import numpy as np
 
 from saytree_behavior_lib.building import PATCH_WIDTH, WALL_STANDOFF
-from saytree_behavior_lib.poses import Pose, Stance
+from saytree_behavior_lib.poses import Array, Pose, Stance
 from saytree_simulation.husky.model import ROLLER
 from saytree_simulation.husky.physics import HuskyPhysics
 from saytree_simulation.models import WALL_GROUP
@@ -37,6 +37,10 @@ class Coats:
         if rows.any():
             cells = np.abs(roller.to_local(self._cells[rows]))
             self.passes[rows] += (cells[..., 0] < NAP) & (cells[..., 1] <= ROLLER.width / 2)
+
+    def painted(self) -> Array:
+        """The middle of each cell that has paint on it."""
+        return np.asarray(self._cells[self.passes > 0])
 
     def strokes(self) -> int:
         return int(np.quantile(self.passes, 1 - COVERED, method="lower"))

@@ -180,7 +180,7 @@ class DetectionReports:
             report = self._topic.msg_type(header=taken)
             for name, sighting in view.result().sightings.items():
                 found = interface("vision_msgs/msg/ObjectHypothesisWithPose")()
-                found.hypothesis.class_id, found.hypothesis.score = name, 1.0
+                found.hypothesis.class_id, found.hypothesis.score = name, sighting.confidence
                 found.pose.pose = pose_message(sighting.pose)
                 found.pose.covariance[:15:7] = sighting.error**2
                 report.detections.append(interface("vision_msgs/msg/Detection3D")(results=[found]))

@@ -19,7 +19,7 @@ from saytree_behavior_lib.stock.routines.stances import Job, choose_reach
 PITCHES = (0.85, 1.05, 0.65, 1.25)
 """Radians by which the jaws point below the horizon, the best first. Steep ones clear neighbours and rims."""
 WIDE = 0.11
-STEEP_PITCHES = (1.45, 1.57, 1.3)
+STEEP_PITCHES = (1.3, 1.15, 1.45, 1.0)
 """A hinged jaw swings back as it opens, so it reaches round something wide only if the tips go deep, from above."""
 JAW_GAP = 0.007
 """Metres between the fixed jaw and the object on the way in."""

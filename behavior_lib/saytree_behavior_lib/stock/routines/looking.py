@@ -11,7 +11,7 @@ from saytree_behavior_lib.floor_plan import floor_plan
 from saytree_behavior_lib.formula import ANY, Atom
 from saytree_behavior_lib.geometry import Surface
 from saytree_behavior_lib.names import spoken
-from saytree_behavior_lib.poses import Array, Pose, Stance
+from saytree_behavior_lib.poses import Array, Pose, Stance, wrap
 from saytree_behavior_lib.stock.routines.holding import GRIPPED, HOLDING, informed_robot, robot_of
 from saytree_behavior_lib.stock.routines.moving import HOME, drive
 
@@ -19,6 +19,8 @@ FRESH_S = 30.0
 VIEWING_GAP = 0.55
 """Metres from the front of the base to a surface that it has come to look at."""
 VIEWING_RANGE = 3.0
+DOUBTFUL = 0.5
+"""The share of its size by which a pose may be off before the object counts as half hidden."""
 OVERHANG = 0.05
 """Metres beyond the edge of a surface from which a dropped object cannot have landed on it."""
 EYE_LEVEL = 0.08
@@ -75,11 +77,7 @@ def locate(context: Context, name: str) -> Steps[Pose]:
         if stance is not None:
             if context.facts.holds(GRIPPED) and not context.facts.holds(HOLDING):
                 raise Failure("not_found", f"the {spoken(name)} is not in view; lift what is gripped to drive on")
-            try:
-                yield from drive(context, stance)
-            except Failure as failure:
-                if failure.cause != "blocked":
-                    raise
+            if not (yield from _get_to(context, stance)):
                 blocked[stance] = point
         yield from look(context, point)
         if pose := seen_pose(context, name, within_s=context.clock.now() - started):
@@ -88,6 +86,38 @@ def locate(context: Context, name: str) -> Steps[Pose]:
     places = ", ".join(map(spoken, floor_plan(context.world).surfaces))
     message = f"the {spoken(name)} is not to be seen at {places}; put it in plain view at one of them"
     raise Failure("not_found", message, recoverable=False)
+
+
+def is_half_hidden(context: Context, name: str) -> bool:
+    """Whether the best look at the object so far leaves its pose in doubt."""
+    belief = context.scene.objects.get(name)
+    return belief is not None and belief.error > DOUBTFUL * max(floor_plan(context.world).bodies[name].size)
+
+
+def look_round(context: Context, name: str, surface: Surface) -> Steps[None]:
+    """Look at a half-hidden object from the other sides of its surface, until one shows it well."""
+    here, point = robot_of(context).base.stance(), context.scene.objects[name].pose.position
+    for stance in _sides(context, surface, point, here):
+        is_new = abs(wrap(stance.yaw - here.yaw)) > 1
+        if is_new and is_half_hidden(context, name) and (yield from _get_to(context, stance)):
+            yield from look(context, point)
+
+
+def _sides(context: Context, surface: Surface, point: Array, here: Stance) -> list[Stance]:
+    """Stances from which to see a point on a surface, the nearest first."""
+    stances = floor_plan(context.world).stances_facing(surface, point, robot_of(context).base.footprint, VIEWING_GAP)
+    return sorted(stances, key=lambda stance: here.distance_to(stance.pose.position))
+
+
+def _get_to(context: Context, stance: Stance) -> Steps[bool]:
+    """Drive, and say whether the way was free."""
+    try:
+        yield from drive(context, stance)
+    except Failure as failure:
+        if failure.cause != "blocked":
+            raise
+        return False
+    return True
 
 
 def on_the_floor(name: str, position: Array) -> Failure:
@@ -127,9 +157,7 @@ def _viewpoints(context: Context, name: str, blocked: Mapping[Stance, Array]) ->
     yield from ((None, above(surface)) for surface in surfaces if in_view(above(surface)))
 
     def sides(surface: Surface) -> list[tuple[Stance, Array]]:
-        stances = plan.stances_facing(surface, above(surface), robot.base.footprint, VIEWING_GAP)
-        stances.sort(key=lambda stance: here.distance_to(stance.pose.position))
-        return [(stance, above(surface)) for stance in stances[:2]]
+        return [(stance, above(surface)) for stance in _sides(context, surface, above(surface), here)[:2]]
 
     # Where it is expected, a second side comes before another surface: something taller may hide it.
     for surface in surfaces[: len(set(expected) & plan.surfaces.keys())]:

@@ -14,7 +14,7 @@ from saytree_behavior_lib.poses import Array, Pose, Stance, wrap
 from saytree_behavior_lib.stock.routines.holding import informed_robot, robot_of
 from saytree_behavior_lib.stock.routines.moving import lately_blocked
 
-MAX_OPTIONS = 150
+MAX_OPTIONS = 200
 HEADING_TOLERANCE = 0.21
 """Radians between a tool's heading and that of a workspace sample which still vouches for it."""
 NEAR_WORKSPACE = 0.12
@@ -60,8 +60,9 @@ def choose_reach(context: Context, surface: Surface, jobs: Sequence[Job]) -> Ste
             costs += BLOCKED * (np.linalg.norm(positions - blocked[:2], axis=1) < robot.base.footprint.length)
         for row in np.unique(rows[fits]):
             (ranked,) = np.nonzero(fits & (rows == row))
-            # The best sample, and one well apart from it as a last resort.
-            for index, penalty in {ranked[len(ranked) // 2]: 2.0, ranked[0]: 0.0}.items():
+            # The best sample; then the closest, since a steep tool does not reach as far; then one apart from both.
+            closest = ranked[workspace[samples[ranked], 0].argmin()]
+            for index, penalty in {ranked[len(ranked) // 2]: 2.0, closest: 1.0, ranked[0]: 0.0}.items():
                 options.append((jobs[row].cost + costs[index] + penalty, jobs[row], Stance(*stances[index].tolist())))
 
     options.sort(key=lambda option: option[0])
