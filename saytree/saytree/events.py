@@ -1,16 +1,20 @@
 """The one stream of events that every face of a mission listens to."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
-from saytree.jobs.agenda import Agenda
-from saytree.result import Reply, Result
-from saytree_behavior_lib.behavior import StepEvent
-from saytree_llm_planner.jobs.edits import Edit
-from saytree_tree_engine.continuation import Position
-from saytree_tree_engine.nodes.base import TreeNode
-from saytree_tree_engine.plan import Plan
-from saytree_tree_engine.task import Task
+if TYPE_CHECKING:  # a command that only shows a result need not load the engine
+    from saytree.jobs.agenda import Agenda
+    from saytree.result import Reply, Result
+    from saytree_behavior_lib.behavior import StepEvent
+    from saytree_llm_planner.jobs.edits import Edit
+    from saytree_tree_engine.continuation import Position
+    from saytree_tree_engine.nodes.base import TreeNode
+    from saytree_tree_engine.plan import Plan
+    from saytree_tree_engine.task import Task
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,9 +4,13 @@ import json
 import os
 import signal
 import subprocess
+import threading
+from contextlib import closing
 
 import pytest
+import zmq
 
+from groot_client import GrootClient, free_ports
 from helpers import WARD_OPTIONS, calls, tree_xml
 from ros.nodes import SAYTREE, await_event, members, nodes_up
 from ros.ros_types import need_robot_types, plain_environment
@@ -90,11 +94,23 @@ def test_with_no_robot_interfaces_the_executor_attaches_to_the_simulator():
         assert (done.returncode, json.loads(done.stdout)["steps"][0]["behavior"]) == (0, "Homing")
 
 
-def test_the_planner_learns_the_library_from_each_request_and_may_refuse(model_server):
+def test_the_planner_learns_the_library_may_refuse_and_reads_words_in_mid_run(model_server):
     environment = plain_environment()
     model_server.replies["Take the pillow"] = "take(pillow)"
-    with nodes_up(*WARD_OPTIONS, *model_server.arguments, environment=environment) as nodes:
+    may_answer, port = threading.Event(), free_ports()
+    model_server.replies["Take the towel"] = lambda: may_answer.wait(PATIENCE_S) and "take(towel)"
+    model_server.replies["take the jug"] = "take(jug)"
+    with nodes_up(*WARD_OPTIONS, *model_server.arguments, "--groot-port", port, environment=environment) as nodes:
         result = nodes.run(instruction="Take the pillow")
+
+        model_server.default = "yes"
+        sent = nodes.send(instruction="Take the towel")
+        await_event(sent, "Planning")
+        assert nodes.client.say("Forget that, take the jug", 0).status == "unfinished"
+        may_answer.set()
+        assert calls(sent.result(PATIENCE_S)) == ["Drive(bed_2)", "Take(jug, bed_2)"]
+        with zmq.Context() as context, closing(GrootClient(context, port)) as groot:
+            assert groot.uid("Take[@item='jug']")
     assert (result.status, result.steps) == ("refused", ())
     assert "'pillow'; known: blanket" in result.message
 

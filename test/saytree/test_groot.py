@@ -2,7 +2,6 @@
 
 import json
 import os
-import socket
 import struct
 from contextlib import contextmanager
 from itertools import pairwise
@@ -13,6 +12,7 @@ import pytest
 import zmq
 from lxml import etree
 
+from groot_client import GrootClient, free_ports
 from helpers import WARD, WARD_OPTIONS, calls, tree_xml
 from saytree import InputError, Mission, NodeState, Options, Registry
 from saytree.events import Compiled, Debugged, Stepped
@@ -35,42 +35,6 @@ CAPTURED_TREE = """<root BTCPP_format="4" main_tree_to_execute="M">
 <BehaviorTree ID="S"><Sequence><Ok/><Ok _skipIf="true"/></Sequence></BehaviorTree></root>"""
 
 
-def free_ports():
-    """The first of two in a row."""
-    while True:
-        with socket.socket() as first, socket.socket() as second:
-            first.bind(("127.0.0.1", 0))
-            try:
-                second.bind(("127.0.0.1", first.getsockname()[1] + 1))
-            except (OSError, OverflowError):
-                continue
-            return first.getsockname()[1]
-
-
-class Client:
-    def __init__(self, context, port):
-        self.socket = context.socket(zmq.REQ)
-        self.socket.rcvtimeo = 30_000
-        self.socket.connect(f"tcp://127.0.0.1:{port}")
-
-    def send(self, *frames):
-        self.socket.send_multipart(frames)
-        return self.socket.recv_multipart()
-
-    def ask(self, kind, **body):
-        return self.send(b"\x02" + kind.encode() + b"\x07\0\0\0", *([json.dumps(body).encode()] if body else []))
-
-    def uid(self, path):
-        return int(etree.fromstring(self.ask("T")[1]).find(f"BehaviorTree//{path}").get("_uid"))
-
-    def hook(self, path, mode=0, wish="SKIPPED", **fields):
-        place = {"uid": self.uid(path), "position": 0}
-        return self.ask("I", **place | {"enabled": True, "mode": mode, "once": False, "desired_status": wish} | fields)
-
-    def release(self, path, wish="SKIPPED"):
-        return self.ask("U", uid=self.uid(path), position=0, desired_status=wish, remove_when_done=False)
-
-
 @contextmanager
 def watched(on_tree, *, hardware=False, **options):
     """`on_tree` gets the client before the first tree's first tick."""
@@ -83,12 +47,12 @@ def watched(on_tree, *, hardware=False, **options):
             on_tree(client)
 
     with zmq.Context() as context, robot.mission(listen, groot_port=port, **options) as mission:
-        client = Client(context, port)
+        client = GrootClient(context, port)
         robot.is_held = lambda: isinstance(events[-1], Debugged)
         try:
             yield robot, mission, client
         finally:
-            client.socket.close(0)
+            client.close()
 
 
 def deliver(mission):

@@ -15,7 +15,6 @@ from rich.text import Text
 
 from saytree.cli.keyboard import Keyboard
 from saytree.cli.text import printable
-from saytree.cli.tree_view import tree_view
 from saytree.events import Debugged, Event, Planned, Replied, Stepped, Ticked, Working
 from saytree.result import Result
 
@@ -86,6 +85,8 @@ class Terminal:
             case Stepped() if not self._as_json:
                 self._show_step(event)
             case Ticked() if self.is_watched and self._may_draw and time.monotonic() > self._next_frame:
+                from saytree.cli.tree_view import tree_view
+
                 self._next_frame = time.monotonic() + 1 / FRAMES_PER_SECOND
                 self._draw(tree_view(event.root, event.robot_s, self._console.height * 2 // 3))
             case Planned() if self._as_json:

@@ -8,15 +8,16 @@ from collections.abc import Callable
 from queue import SimpleQueue
 from typing import Any
 
-from pydantic import TypeAdapter
 from rclpy.action import ActionClient
+from rclpy.exceptions import InvalidNamespaceException
+from rclpy.validate_namespace import validate_namespace
 from saytree_interfaces.action import ExecuteInstruction
 from saytree_interfaces.srv import Approve, Say
 from std_srvs.srv import Trigger
 
 from saytree.result import Reply, Result
 from saytree.ros.calling import ANSWER_TIMEOUT_S, RemoteGoal, call_service, wait_for
-from saytree_behavior_lib.errors import SaytreeError
+from saytree_behavior_lib.errors import InputError, SaytreeError
 from saytree_robot_bridges.spinning import Spinner, build_on
 
 STOPPING_S = 30.0
@@ -25,9 +26,13 @@ STOPPING_S = 30.0
 class ExecutorClient:
     def __init__(self, namespace: str, timeout_s: float) -> None:
         """`timeout_s` is how long to look for the executor."""
+        self._prefix = "/".join(["", *filter(None, namespace.split("/")), "saytree"])
+        try:
+            validate_namespace(self._prefix)
+        except InvalidNamespaceException as error:
+            raise InputError(f"{namespace!r} is not a ROS namespace: use letters, digits and underscores") from error
         self._spinner = Spinner()
         self._node = self._spinner.helper_node(f"saytree_client_{os.getpid()}")
-        self._prefix = "/".join(["", *filter(None, namespace.split("/")), "saytree"])
         self._timeout_s = timeout_s
         self._actions = build_on(self._node, ActionClient, ExecuteInstruction, f"{self._prefix}/execute_instruction")
         self._approvals = self._node.create_client(Approve, f"{self._prefix}/approve")
@@ -73,6 +78,8 @@ class ExecutorClient:
                 raise SaytreeError(f"{name} did not confirm the stop within {STOPPING_S:g} s") from error
         if not goal.result.json:
             raise SaytreeError(f"{name} gave no result; see its log")
+        from pydantic import TypeAdapter  # a stop does without it
+
         return TypeAdapter(Result).validate_python(json.loads(goal.result.json))
 
     def _call(self, client: Any, request: Any) -> Result:

@@ -1,150 +1,16 @@
-"""Each `saytree ros` command. ROS is imported only once it is known to be there."""
+"""Each `saytree ros` command, in the half that has it. Only that half is imported."""
 
-import os
-import subprocess
-import sys
 from argparse import Namespace
-from contextlib import closing
-from dataclasses import asdict, replace
-from importlib.util import find_spec
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
 
-from saytree.cli.terminal import Terminal, exit_status
-from saytree.loading import load_domain
-from saytree.options import WORLDS, Options
-from saytree.result import Result
-from saytree.ros.commissioning import Commissioning
-from saytree.ros.description import DISCOVERY_RANGE, checked_namespace, describe
-from saytree.ros.hardware import connect
-from saytree.ros.interfaces import ensure_own_interfaces, require_ros
-from saytree.ros.settings import values_from
-from saytree.ros.up import run_nodes
-from saytree_behavior_lib.capabilities import Failure
-from saytree_behavior_lib.documents import read_bytes
-from saytree_behavior_lib.errors import InputError, SaytreeError
-from saytree_llm_planner.instruction import clean_instruction
-from saytree_robot_bridges.config import load_config
-from saytree_tree_engine.document import Document
-
-if TYPE_CHECKING:
-    from saytree.ros.client import ExecutorClient
+from saytree.cli.terminal import Terminal
+from saytree.options import Options
 
 
 def run_ros_command(arguments: Namespace, options: Options, terminal: Terminal) -> int:
-    command = arguments.ros_command
-    if command == "up":
-        return _up(arguments, options, terminal)
-    if command == "say":
-        return _say(arguments, terminal)
-    if command == "nav2":
-        return terminal.result(_bring_up_nav2(arguments, options))
-    if command in ("teach", "calibrate", "smoke"):
-        return terminal.result(_commission(arguments, options, terminal))
-    return terminal.result(_call_executor(arguments, terminal))
+    if arguments.ros_command in ("up", "nav2", "teach", "calibrate", "smoke"):
+        from saytree.ros.robot_commands import run_robot_command
 
+        return run_robot_command(arguments, options, terminal)
+    from saytree.ros.client_commands import run_client_command
 
-def _up(arguments: Namespace, options: Options, terminal: Terminal) -> int:
-    if arguments.yes:
-        raise InputError("--yes approves one plan, so give it to `saytree ros send`")
-    require_ros()
-    given = {name: getattr(arguments, name) for name in ("namespace", "nodes", "discovery", "use_sim_time")}
-    description = describe(values_from(options) | given, simulated=options.is_simulated)
-    ensure_own_interfaces(terminal.note)
-    terminal.note(f"Starting {description.summary}. Ctrl-C stops it.")
-    return run_nodes(description, terminal.note)
-
-
-def _executor(arguments: Namespace, terminal: Terminal) -> "closing[ExecutorClient]":
-    namespace = checked_namespace(arguments.namespace)
-    ensure_own_interfaces(terminal.note)
-    os.environ.setdefault(DISCOVERY_RANGE, "LOCALHOST")
-    from saytree.ros.client import ExecutorClient
-
-    return closing(ExecutorClient(namespace, arguments.wait))
-
-
-def _say(arguments: Namespace, terminal: Terminal) -> int:
-    words = clean_instruction(" ".join(arguments.text))
-    with _executor(arguments, terminal) as client:
-        reply = client.say(words, arguments.timeout)
-    terminal.output("\n".join([reply.message, *reply.diff]), asdict(reply))
-    return exit_status(reply.status)
-
-
-def _call_executor(arguments: Namespace, terminal: Terminal) -> Result:
-    command = arguments.ros_command
-    fields = _goal_fields(arguments) if command == "send" else {}
-
-    def show(feedback: Any) -> None:
-        news = filter(None, [feedback.said and f"> {feedback.said}", feedback.event])
-        if not arguments.json and (lines := [*news, *feedback.diff, *feedback.read_back]):
-            terminal.note("\n".join(lines))
-
-    def approve(feedback: Any) -> bool:
-        return arguments.yes or terminal.ask_approval(tuple(feedback.read_back))
-
-    with _executor(arguments, terminal) as client:
-        if command == "send":
-            return client.send(fields, show, approve)
-        return client.answer(arguments.plan_id, True) if command == "approve" else client.trigger(command)
-
-
-def _goal_fields(arguments: Namespace) -> dict[str, Any]:
-    if [bool(arguments.instruction), bool(arguments.goal or arguments.tree), arguments.start_job].count(True) != 1:
-        raise InputError("give an instruction, or else --goal, --tree or both, or else --start-job")
-    if arguments.dry_run or arguments.robot or arguments.world or arguments.library or arguments.job or arguments.fault:
-        raise InputError("the executor's robot, world and way of running are set by `saytree ros up`, and not here")
-    try:
-        path = arguments.tree and Path(arguments.tree)
-        tree = Document(read_bytes(path), path).bundled().decode() if path else ""
-    except UnicodeDecodeError as error:
-        raise InputError("a tree that is sent over ROS must be UTF-8", arguments.tree) from error
-    words = clean_instruction(" ".join(arguments.instruction)) if arguments.instruction else ""
-    return {"instruction": words, "goal": arguments.goal or "", "tree": tree, "job": arguments.start_job}
-
-
-def _robot_file(arguments: Namespace, options: Options) -> Path:
-    if options.is_simulated or options.dry_run:
-        raise InputError(
-            f"`saytree ros {arguments.ros_command}` works on a real robot: give --robot FILE, and no --dry-run"
-        )
-    return Path(options.robot_name)
-
-
-def _commission(arguments: Namespace, options: Options, terminal: Terminal) -> Result:
-    command, file = arguments.ros_command, _robot_file(arguments, options)
-    if command == "teach" and (options.world is None or str(options.world).lower() in WORLDS):
-        raise InputError("give --world FILE, the world to add to; it is created if need be")
-    domain = load_domain(replace(options, world=None) if command == "teach" else options)
-    with closing(connect(file, domain)) as platform:
-        steps = Commissioning(platform, lambda what: arguments.yes or terminal.ask_approval((what,)), terminal.note)
-        try:
-            if command == "teach":
-                return Result("succeeded", steps.teach(arguments.name, Path(options.world or ""), arguments.surface))
-            return Result("succeeded", steps.calibrate() if command == "calibrate" else steps.smoke_test())
-        except Failure as failure:
-            return Result("failed", str(failure))
-
-
-def _bring_up_nav2(arguments: Namespace, options: Options) -> Result:
-    config = load_config(_robot_file(arguments, options))
-    require_ros()
-    if find_spec("nav2_simple_commander") is None:
-        raise InputError("this needs a sourced ROS 2 with: apt install ros-$ROS_DISTRO-nav2-simple-commander")
-    command = [sys.executable, "-m", "saytree_robot_bridges.commander", "--frame", config.frames.map]
-    command += ["--namespace", config.namespace or "", *(["--start"] if arguments.start else [])]
-    command += [f"--map={arguments.map}"] if arguments.map else []
-    command += ["--pose", *(f"{number:f}" for number in arguments.pose)] if arguments.pose else []
-    try:
-        done = subprocess.run(command, capture_output=True, text=True, timeout=arguments.wait)
-    except subprocess.TimeoutExpired as overdue:
-        step = _last_line((overdue.stdout or b"").decode()) or "starting"
-        raise SaytreeError(f"Nav2 is not up after {arguments.wait:g} s; still {step}") from overdue
-    if done.returncode:
-        raise SaytreeError(f"failed while {_last_line(done.stdout) or 'starting'}: {_last_line(done.stderr)}")
-    return Result("succeeded", _last_line(done.stdout))
-
-
-def _last_line(text: str) -> str:
-    return text.strip().rpartition("\n")[2]
+    return run_client_command(arguments, terminal)

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from saytree.loading import load_domain
 from saytree.options import ROBOTS
-from saytree.ros.settings import LAUNCH_ARGUMENTS, PARAMETERS, SUPERVISOR, Values, options_from, typed
+from saytree.ros.settings import DISCOVERY_RANGE, LAUNCH_ARGUMENTS, PARAMETERS, SUPERVISOR, Values, options_from, typed
 from saytree.ros.shared_files import shared_folder
 from saytree_behavior_lib.errors import InputError, unknown
 from saytree_behavior_lib.extras import require_extra
@@ -16,7 +16,6 @@ from saytree_behavior_lib.ros_call import ros_name
 from saytree_llm_planner.choice import ModelChoice
 from saytree_robot_bridges.config import load_config
 
-DISCOVERY_RANGE = "ROS_AUTOMATIC_DISCOVERY_RANGE"
 RANGES = ("localhost", "subnet")
 PARTS = ("all", "executor", "planner")
 BRIDGE_MODULES = ("nav2_msgs", "moveit_msgs", "control_msgs", "tf2_msgs", "pymoveit2")
@@ -107,7 +106,7 @@ def _simulated_bridges(robot: str, chosen: str) -> tuple[Path | None, str]:
     return file, f"the simulated {robot}, driven through the bridges"
 
 
-def checked_namespace(given: str) -> str:
+def _checked_namespace(given: str) -> str:
     """Without its outer slashes."""
     try:
         return given.strip("/") and ros_name(given.strip("/"))
@@ -116,7 +115,7 @@ def checked_namespace(given: str) -> str:
 
 
 def _namespace_arguments(values: Values) -> list[str]:
-    if not (namespace := checked_namespace(values["namespace"])):
+    if not (namespace := _checked_namespace(values["namespace"])):
         return ["--ros-args"]
     # Each simulation keeps its own time, so two in different namespaces must not share /clock.
     return ["--ros-args", "-r", f"__ns:=/{namespace}", *(["-r", "/clock:=clock"] if values["bridges"] else [])]

@@ -10,6 +10,7 @@ import sys
 import sysconfig
 import tempfile
 from collections.abc import Callable, Iterable, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from graphlib import TopologicalSorter
 from importlib import invalidate_caches
 from importlib.metadata import version
@@ -70,18 +71,32 @@ def provide(sources: Mapping[str, Path], types: Iterable[str], announce: Callabl
     """Generate and load `types`, such as nav2_msgs/action/Spin, and what they use of the packages in `sources`."""
     files, needs = _closure(sources, types)
     prefixes: dict[str, Path] = {}
-    for name in TopologicalSorter(needs).static_order():
-        if name not in files:
-            continue
-        digest = hashlib.sha256(f"{sys.version} {version('ros-rclpy')} {version('numpy')}".encode())
-        digest.update(repr([prefixes.get(other) for other in sorted(needs[name])]).encode())
-        for path in (WHEELS_HOOK, *sorted(files[name])):
-            digest.update(path.name.encode() + path.read_bytes())
-        prefix = prefixes[name] = cache_folder().absolute() / "interfaces" / f"{name}-{digest.hexdigest()[:16]}"
-        if not prefix.exists():
-            announce(f"Generating {name}; this is done once")
-            _build(name, sorted(files[name]), sorted(needs[name]), prefix)
-        _activate(prefix)
+    order = TopologicalSorter(needs)
+    order.prepare()
+    # Much of a build is generators that use one core, so packages that do not need each other are built side by side.
+    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as builders:
+        while ready := order.get_ready():
+            names, builds = [name for name in ready if name in files], []
+            for name in names:
+                prefixes[name] = _prefix(name, files[name], [prefixes.get(other) for other in sorted(needs[name])])
+                if not prefixes[name].exists():
+                    announce(f"Generating {name}; this is done once")
+                    builds.append(
+                        builders.submit(_build, name, sorted(files[name]), sorted(needs[name]), prefixes[name])
+                    )
+            for build in builds:
+                build.result()
+            for name in names:
+                _activate(prefixes[name])
+            order.done(*ready)
+
+
+def _prefix(name: str, files: set[Path], dependencies: list[Path | None]) -> Path:
+    digest = hashlib.sha256(f"{sys.version} {version('ros-rclpy')} {version('numpy')}".encode())
+    digest.update(repr(dependencies).encode())
+    for path in (WHEELS_HOOK, *sorted(files)):
+        digest.update(path.name.encode() + path.read_bytes())
+    return cache_folder().absolute() / "interfaces" / f"{name}-{digest.hexdigest()[:16]}"
 
 
 def build_environment() -> dict[str, str]:

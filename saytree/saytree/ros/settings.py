@@ -10,6 +10,7 @@ Value = str | int | float | bool
 Values = Mapping[str, Any]
 
 WATCHED_PACE = 5.0
+DISCOVERY_RANGE = "ROS_AUTOMATIC_DISCOVERY_RANGE"
 SUPERVISOR = "SAYTREE_SUPERVISOR"
 """Holds the pid of the process that started a node. The node ends when that one does, however it dies."""
 
