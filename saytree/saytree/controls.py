@@ -1,5 +1,9 @@
 """Stop, pause and resume. They are flags that the executor reads on every tick, and never wait for the model."""
 
+import signal
+
+STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+
 
 class Controls:
     """Plain attributes and no lock, so that any thread or signal handler may set them."""

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from saytree.cli.keyboard import Keyboard
 from saytree.cli.terminal import Terminal, exit_status
+from saytree.controls import STOP_SIGNALS
 from saytree.events import Event, Paused, Planned
 from saytree.mission import Mission
 from saytree.options import Options
@@ -17,7 +18,6 @@ from saytree.runs.report import PICTURE_FILE, picture, result_of, timeline
 from saytree_behavior_lib.errors import InputError, SaytreeError
 
 WATCHED_PACE = 5.0
-STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 _MAY_CHANGE_ON_RESUME = ("model", "base_url", "model_timeout_s", "vision_model", "vision_base_url")
 _OF_ONE_SITTING = ("pace", "approve_amendments", *OF_ONE_SITTING)
 _PIPE_DRAIN_S = 0.2
