@@ -159,7 +159,10 @@ class Domain:
             try:
                 return rewrite(parse_formula(text), check)
             except (Refusal, InputError) as error:
-                raise InputError(str(error), self.library.where("behaviors", name, *key)) from error
+                hint = ". Declare it under `facts`; `stock: true` keeps the stock ones" * str(error).startswith(
+                    "no fact "
+                )
+                raise InputError(f"{name}: {error}{hint}", self.library.where("behaviors", name, *key)) from error
 
         return Step(
             name,

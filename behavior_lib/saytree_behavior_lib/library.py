@@ -95,6 +95,8 @@ def load_library(path: Path) -> Library:
     stock, classes = by_folded_name(library.contracts), _Classes(path.parent)
     for name, entry in document.behaviors.items():
         try:
+            if fold(name) == "holds":
+                raise BadValue("that name is taken by the node that checks a formula")
             if stock.get(fold(name), name) != name:
                 raise BadValue(f"differs only in letter case from the stock behavior {stock[fold(name)]}")
             _declare(library, name, entry or {}, classes)
@@ -110,7 +112,7 @@ def load_library(path: Path) -> Library:
 def _declare(library: Library, name: str, entry: dict[str, Any], classes: "_Classes") -> None:
     library.code.pop(name, None)
     if reference := next((value for key, value in entry.items() if fold(key) == "class"), None):
-        code = library.code[name] = classes.load(str(reference))
+        code = library.code[name] = classes.load(str(reference), name)
         own = code.contract.model_dump() if hasattr(code, "contract") else {}
         given = {*map(fold, entry)}
         entry = {key: value for key, value in own.items() if key not in given} | entry
@@ -127,8 +129,11 @@ class _Classes:
         self._folder = folder
         self._files: dict[str, dict[str, Any]] = {}
 
-    def load(self, reference: str) -> type[Behavior]:
-        module, _, name = reference.rpartition(":")
+    def load(self, reference: str, behavior: str) -> type[Behavior]:
+        module, _, name = (f"{reference}:{behavior}" if reference.endswith(".py") else reference).rpartition(":")
+        # As for a script, the modules beside it can be imported.
+        if (folder := str(self._folder.joinpath(module or name).parent.absolute())) not in sys.path:
+            sys.path.append(folder)
         try:
             found = self._run(module).get(name) if module.endswith(".py") else pkgutil.resolve_name(reference)
         except (Exception, SystemExit) as error:  # the user's module may raise anything
@@ -138,7 +143,7 @@ class _Classes:
             frames = traceback.extract_tb(error.__traceback__)
             lines = [f"line {frame.lineno}: " for frame in frames if frame.filename == str(self._folder / module)]
             raise BadValue(f"cannot load {reference}: {''.join(lines[-1:])}{cause}", "class") from error
-        if found is None:
+        if found is None and module in self._files:
             known = (key for key, value in self._files[module].items() if _is_behavior(value) and value is not Behavior)
             raise BadValue(f"{module} has {unknown('behavior', name, known)}", "class")
         if not _is_behavior(found):
@@ -146,12 +151,8 @@ class _Classes:
         return found
 
     def _run(self, file: str) -> dict[str, Any]:
-        """As for a script, the modules beside it can be imported."""
         if file not in self._files:
-            path = self._folder / file
-            if (folder := str(path.parent.absolute())) not in sys.path:
-                sys.path.append(folder)
-            self._files[file] = runpy.run_path(str(path))
+            self._files[file] = runpy.run_path(str(self._folder / file))
         return self._files[file]
 
 

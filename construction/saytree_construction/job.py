@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from difflib import get_close_matches
 from functools import cached_property
 from pathlib import Path
 
@@ -27,6 +28,7 @@ WORLD_FILE = "world.yaml"
 SITE_FILE = "site.yaml"
 
 _SAME_SUFFIX = {".txt": ".md", ".markdown": ".md", ".yml": ".yaml", ".tsv": ".csv"}
+_OFFICE_SUFFIXES = (".xlsx", ".xls", ".ods", ".docx", ".doc", ".odt")
 
 
 @dataclass(frozen=True)
@@ -76,7 +78,19 @@ class _JobFiles:
         found = [path for path in self._paths if self._key(path) == self._key(Path(name))]
         if len(found) > 1:
             raise InputError(f"{found[0].name} and {found[1].name} are both {name}; keep one", str(self._folder))
+        if not found:
+            self._check_none_misspelt(name)
         return found[0] if found else None
+
+    def _check_none_misspelt(self, name: str) -> None:
+        """A schedule or a site that is passed over in silence could be the one that holds the robot back."""
+        stem, suffix = self._key(Path(name))
+        for path in self._paths:
+            other_stem, other_suffix = self._key(path)
+            if other_suffix == suffix and get_close_matches(other_stem, [stem], cutoff=0.8 if stem[5:] else 0.75):
+                raise InputError(f"is no file of a job (did you mean {name}?); rename it, or move it out", str(path))
+            if other_stem == stem and other_suffix in _OFFICE_SUFFIXES:
+                raise InputError(f"cannot be read; save it as {name}", str(path))
 
     def required(self, name: str) -> Path:
         if path := self.optional(name):

@@ -1,7 +1,7 @@
 """What a schedule means for the painter: which rooms are held back, and until when."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from graphlib import CycleError, TopologicalSorter
@@ -30,11 +30,19 @@ def _is_painting(row: Row) -> bool:
     return not row.task or bool(_PAINTING.fullmatch(fold(row.task)))
 
 
+def _number(room: Room) -> str | None:
+    """A site's programme calls "Bedroom A203" by its number alone."""
+    last = room.title.rpartition(" ")[2]
+    return fold(last) if re.search(r"\d", last) else None
+
+
 class _Schedule:
     def __init__(self, rows: Sequence[Row], rooms: Sequence[Room]) -> None:
         self._titles = [room.title for room in rooms]
         self._room_names = {fold(room.title): room.name for room in reversed(rooms)}
         self._room_names |= {room.name: room.name for room in rooms}
+        numbers = Counter(map(_number, rooms))
+        self._numbered = {_number(room): room.name for room in rooms if numbers[_number(room)] == 1}
         self._room_of = {row: self._room_name(row) for row in rows}
         self._in_room: dict[str, list[Row]] = defaultdict(list)
         self._called: dict[str, list[Row]] = defaultdict(list)
@@ -82,6 +90,6 @@ class _Schedule:
         """Another trade's work may belong to no room."""
         if not row.room and not _is_painting(row):
             return ""
-        if fold(row.room) not in self._room_names:
+        if not (name := self._room_names.get(fold(row.room)) or self._numbered.get(fold(row.room))):
             raise InputError(unknown("room", row.room, self._titles), row.where)
-        return self._room_names[fold(row.room)]
+        return name

@@ -21,9 +21,9 @@ def load(tmp_path, **edits):
     [
         ("library", "    effects: lit(lamp)", "    efects: lit(lamp)", r"library.yaml:36: .*did you mean effects"),
         ("library", "effects: lit(lamp)", "effects: lit(lamp", r"library.yaml:36: .*column 9"),
-        ("library", "effects: lit(lamp)", "effects: lid(lamp)", r"library.yaml:36: no fact 'lid'"),
+        ("library", "effects: lit(lamp)", "effects: lid(lamp)", r":36: SwitchOn: no fact 'lid'.*Declare it"),
         ("library", "effects: lit(lamp)", "effects: lit(lamp) or near(station)", r":36: .*not a definite change"),
-        ("library", "carrying(key)", "carrying(card)", r"library.yaml:30: no item 'card'"),
+        ("library", "carrying(key)", "carrying(card)", r"library.yaml:30: Unlock: no item 'card'"),
         ("library", "take the {item}", "take the {thing}", r"library.yaml:17: .*no port 'thing'"),
         ("library", "  Chime:", "  Drive:", r"library.yaml:37: 'Drive' is given twice"),
         ("library", "    tag: light a lamp", "    tag: x\n    class: nowhere:Lamp", r":34: .*cannot load nowhere:Lamp"),

@@ -70,6 +70,19 @@ def test_a_zipped_model_is_read(bim, model, tmp_path):
     assert bim(path, "--json") == bim(model, "--json")
 
 
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "latin-1"])
+def test_a_model_that_was_saved_by_an_editor_keeps_its_accents(bim, model, tmp_path, encoding):
+    text = "\n" + model.read_text().replace("Bedroom", "S\xe9jour")
+    (path := tmp_path / "b\xe2timent A.IFC").write_text(text, encoding, newline="\r\n")
+    assert bim(path, "--json")[1]["rooms"][1]["long_name"] == "S\xe9jour"
+
+
+def test_a_storey_gives_all_its_rooms_that_can_be_painted(bim, model, tmp_path):
+    status, result = bim(model, "--room", "ground", "--out", tmp_path, "--json")
+    assert (status, [room["name"] for room in result["rooms"]]) == (0, ["101"])
+    assert result["message"].count("cannot be painted") == 3
+
+
 def test_a_job_is_written_with_its_maps_and_picture(bim, model, tmp_path):
     status, result = bim(model, "--room", "101", "--out", out := tmp_path / "new/job", "--json")
     job = load_job(out)

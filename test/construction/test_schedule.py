@@ -32,6 +32,20 @@ def test_one_row_a_room(holds, text):
     assert holds(text) == {"kitchen": (datetime(2027, 3, 25), ("living_room",), ("tiling",))}
 
 
+def test_a_room_may_be_called_by_its_number_if_no_other_has_it(holds, tmp_path):
+    write_job(tmp_path, square_room("Office A-1"), square_room("Store 2", 5), square_room("Office 2", 10))
+    assert holds("Room,Waits for\na-1,tiling\n") == {"office_a_1": (None, (), ("tiling",))}
+    with pytest.raises(InputError, match="no room '2'"):
+        holds("Room,Waits for\n2,tiling\n")
+
+
+@pytest.mark.parametrize(("name", "cause"), [("shedule.csv", "did you mean"), ("Schedule.xlsx", "save it as")])
+def test_a_schedule_is_not_passed_over_for_its_name(tmp_path, name, cause):
+    (write_job(tmp_path) / name).write_text("Room,Waits for\nStudy,tiling\n")
+    with pytest.raises(InputError, match=f"{cause} schedule.csv"):
+        load_job(tmp_path)
+
+
 def test_work_that_is_marked_done_is_not_waited_for(holds):
     assert holds(
         "Room,Task,Waits for,Status\n"

@@ -148,6 +148,13 @@ def test_an_earlier_goal_is_not_undone_to_save_a_step(ward, is_ordered):
     assert facts.holds(ward.formula("at(jug, bed_1) and at(towel, bed_2)"))
 
 
+@pytest.mark.parametrize("name", ["Control", "Sleep", "Repeat"])
+def test_a_behavior_may_have_the_name_of_a_node(name):
+    library = {"facts": {"done": {}}, "behaviors": {name: {"tag": "do it", "effects": "done"}}}
+    domain = domain_of(library, {"entities": {"cup": {"is": "item"}}})
+    assert dry_run(domain, goals(domain, "done")) == [f"{name}()"]
+
+
 def test_a_checkpoint_has_the_goals_that_still_stand(ward):
     task = goals(ward, "lit(night_light)", "near(bed_2)", "near(station)")
     *_, last_stage, ending = plan_task(ward, ward.starting_facts(), task).synthesis.checkpoints.values()

@@ -14,6 +14,7 @@ Element = etree._Element
 
 STEPS_A_STAIRCASE = 20
 """Each step nests two levels deeper, and XML parsers limit depth."""
+_TAGS_THAT_NEED_AN_ID = ("action", "condition", "control", "decorator", "subtree")
 
 
 def node(kind: Kind, children: Sequence[Element] = (), **attributes: str) -> Element:
@@ -31,6 +32,8 @@ def holds(formula: Formula) -> Element:
 
 
 def call(step: Step) -> Element:
+    if step.behavior.lower() in _TAGS_THAT_NEED_AN_ID:
+        return etree.Element("Action", step.ports, ID=step.behavior)
     return etree.Element(step.behavior, step.ports)
 
 

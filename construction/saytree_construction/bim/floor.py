@@ -35,15 +35,19 @@ class Floor:
         self.standable = free.buffer(-STANDING_ROOM)
         self._drivable = polygons(free.buffer(-DRIVING_ROOM, quad_segs=4))
 
-    def drivable_through(self, rooms: Sequence[BaseGeometry]) -> Polygon | None:
-        """The connected stretch of floor that gives the most standing room in the rooms, and some in each."""
-        spots = [room & self.standable for room in rooms]
+    def standing_room(self, room: BaseGeometry) -> BaseGeometry:
+        return room & self.standable
+
+    def drivable_through(self, rooms: Sequence[BaseGeometry], wanted: Sequence[BaseGeometry] = ()) -> Polygon | None:
+        """The connected stretch of floor with standing room in each of `rooms`, and the most in those `wanted`."""
+        spots = [*map(self.standing_room, rooms)]
         shared = [part for part in self._drivable if all(part.intersection(spot).area for spot in spots)]
-        return max(shared, key=lambda part: sum(part.intersection(spot).area for spot in spots), default=None)
+        most = shapely.union_all([*map(self.standing_room, wanted)])
+        return max(shared, key=lambda part: part.intersection(most).area, default=None)
 
     def middle(self, room: BaseGeometry, drivable: Polygon) -> StanceTuple:
         """The room's centre, or the most open spot if something is near the centre."""
-        spots = shapely.MultiPolygon(polygons(room & self.standable & drivable))
+        spots = shapely.MultiPolygon(polygons(self.standing_room(room) & drivable))
         point = room.centroid
         if not spots.buffer(-0.2).contains(point):
             point = shapely.Point(shapely.maximum_inscribed_circle(spots, 0.005).coords[0])

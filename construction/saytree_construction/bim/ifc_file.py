@@ -1,14 +1,16 @@
 """Opening an IFC file, and reading the names and properties of what is in it."""
 
+import io
 import os
 import re
 import zipfile
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
-from typing import Any
+from tempfile import TemporaryDirectory
+from typing import IO, Any
 
 import ifcopenshell
 import ifcopenshell.util.element
@@ -26,11 +28,12 @@ def open_ifc(path: Path) -> Any:
     log = ifcopenshell.logger()
     log.output_format(log.FMT_INMEMORY)
     try:
-        is_zipped = _check_whole(path)
-        file = ifcopenshell.open(path, ".ifcZIP" if is_zipped else ".ifc", logger=log)
+        with TemporaryDirectory() as scratch:
+            _copy_plain(path, copy := Path(scratch, "model.ifc"))
+            file = ifcopenshell.open(copy, logger=log)
     except OSError as error:
         raise InputError(f"cannot be read: {error.strerror or error}", str(path)) from error
-    except (ifcopenshell.Error, zipfile.BadZipFile, zlib.error, LookupError, RuntimeError) as error:
+    except (ifcopenshell.Error, zipfile.BadZipFile, zlib.error, EOFError, LookupError, RuntimeError) as error:
         cause = next(_parse_errors(log), error)
         raise InputError(f"not a readable IFC2x3 or IFC4 file: {cause}", str(path)) from error
     if damage := next(_parse_errors(log), None):
@@ -54,24 +57,39 @@ def malformed_as_input_error(path: Path) -> Iterator[None]:
         ) from error
 
 
-def _check_whole(path: Path) -> bool:
-    """Refuse what the parser would silently read a part of. True for a zipped file."""
-    with path.open("rb") as file:
-        head = file.read(_ENDS_READ)
-        size = file.seek(0, os.SEEK_END)
-        file.seek(max(0, size - _ENDS_READ))
-        tail = file.read()
-    if is_zipped := head.startswith(b"PK"):
-        with zipfile.ZipFile(path) as archive:
-            size = sum(entry.file_size for entry in archive.infolist())
-    if size > MAX_FILE_BYTES:
-        raise InputError(f"larger than the limit of {MAX_FILE_BYTES // 2**20:,} MiB", str(path))
-    if not is_zipped and b"ISO-10303-21" not in head:
-        cause = "it does not begin with ISO-10303-21; export the model as .ifc" if size else "it is empty"
-        raise InputError(f"not an IFC file: {cause}", str(path))
-    if not is_zipped and b"END-ISO-10303-21" not in tail:
+def _copy_plain(path: Path, copy: Path) -> None:
+    """Unzipped and in ASCII, since the parser drops every other letter. Refuses what it would read only a part of."""
+    with path.open("rb") as file, ExitStack() as stack:
+        source: IO[bytes] = file
+        size = os.fstat(file.fileno()).st_size
+        if file.peek(2).startswith(b"PK"):
+            archive = stack.enter_context(zipfile.ZipFile(file))
+            models = [entry for entry in archive.infolist() if entry.filename.lower().endswith(".ifc")]
+            # A Mac adds a hidden twin of each file.
+            models = [entry for entry in models if not entry.filename.startswith("__MACOSX/")]
+            if len(models) != 1:
+                raise InputError(f"holds {len(models)} .ifc files; it must hold one", str(path))
+            source, size = archive.open(models[0]), models[0].file_size
+        if size > MAX_FILE_BYTES:
+            raise InputError(f"larger than the limit of {MAX_FILE_BYTES // 2**20:,} MiB", str(path))
+        text = stack.enter_context(io.TextIOWrapper(source, "utf-8-sig", "surrogateescape"))
+        part, tail = text.read(_ENDS_READ).lstrip(), ""
+        if "ISO-10303-21" not in part:
+            cause = "it does not begin with ISO-10303-21; export the model as .ifc" if part else "it is empty"
+            raise InputError(f"not an IFC file: {cause}", str(path))
+        with copy.open("w", encoding="ascii") as plain:
+            while part:
+                plain.write(part if part.isascii() else re.sub(r"[^\0-\x7f]", _escaped, part))
+                tail, part = (tail + part)[-_ENDS_READ:], text.read(2**20)
+    if "END-ISO-10303-21" not in tail:
         raise InputError(f"the file is cut off: it stops after {size:,} bytes, with no END-ISO-10303-21", str(path))
-    return is_zipped
+
+
+def _escaped(letter: re.Match[str]) -> str:
+    """As ISO 10303-21 writes it. A byte that is not UTF-8 stands for its letter in ISO 8859-1."""
+    code = ord(letter[0])
+    code -= 0xDC00 if 0xDC80 <= code <= 0xDCFF else 0
+    return f"\\X2\\{code:04X}\\X0\\" if code <= 0xFFFF else f"\\X4\\{code:08X}\\X0\\"
 
 
 def _check_placements(file: Any, path: Path) -> None:

@@ -1,8 +1,10 @@
 """A painting job for some of a model's rooms: where the robot stands, in what order, and what it leaves."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from statistics import median_low
+from typing import TypeVar
 
 from shapely import Polygon
 
@@ -22,6 +24,9 @@ from saytree_construction.rooms import Room, numbered_rooms
 SURROUNDINGS = 2.0
 """Metres of the building round the rooms that go into the world and the map."""
 MAX_SPAN = 300.0
+_A_WAY = f"a way {2 * DRIVING_ROOM:.2f} m wide"
+
+_Result = TypeVar("_Result")
 
 
 @dataclass(frozen=True)
@@ -52,6 +57,7 @@ class Layout:
 
 @dataclass(frozen=True)
 class _Draft:
+    space: Space
     stance: StanceTuple
     entries: list[tuple[int, StanceTuple, int]]
     is_authored: bool
@@ -59,35 +65,66 @@ class _Draft:
     notes: list[str]
 
 
-def lay_out(model: Model, spaces: Sequence[Space], *, with_furniture: bool = True) -> Layout:
-    """Raises Refusal, with the reason, if any of the spaces cannot be painted."""
-    _check_spaces(spaces)
+class _Sieve:
+    """Passes the spaces that stand a test. One that was asked for by name must, and any other gets a note."""
+
+    def __init__(self, named: Sequence[Space], others: Sequence[Space]) -> None:
+        self.spaces = list({space.guid: space for space in (*named, *others)}.values())
+        self.notes: list[str] = []
+        self._named = {space.guid for space in named}
+
+    def sift(self, test: Callable[[Space], _Result]) -> dict[str, _Result]:
+        """The test's result for each space that is left, by GUID."""
+        results = {}
+        for space in self.spaces:
+            try:
+                results[space.guid] = test(space)
+            except Refusal as refusal:
+                if space.guid in self._named:
+                    raise
+                self.notes.append(str(refusal))
+        self.spaces = [space for space in self.spaces if space.guid in results]
+        if not self.spaces:
+            raise Refusal("; ".join(self.notes))
+        return results
+
+
+def lay_out(
+    model: Model, spaces: Sequence[Space], *, with_furniture: bool = True, if_possible: Sequence[Space] = ()
+) -> Layout:
+    """Raises Refusal, with the reason, if any of `spaces` cannot be painted. The others follow, by a short route."""
+    sieve = _Sieve(spaces, if_possible)
+    sieve.sift(_check_space)
+    _check_level(spaces)
+    level = median_low(space.floor for space in spaces or sieve.spaces)
+    sieve.sift(lambda space: _check_on(level, space))
     with malformed_as_input_error(model.path):
-        found = survey(model, spaces, SURROUNDINGS, with_furniture=with_furniture)
+        found = survey(model, sieve.spaces, SURROUNDINGS, with_furniture=with_furniture)
     left, near, right, far = found.region.bounds
     if max(right - left, far - near) > MAX_SPAN:
         span = f"{right - left:,.0f} x {far - near:,.0f} m"
         raise InputError(f"the job spans {span}, past the limit of {MAX_SPAN:g} m; is its unit right?", str(model.path))
-    model.progress("Placing the painting locations", None)
+    model.progress("Finding the walls that take paint", None)
     floor = Floor(found)
-    faces = [_paintable_faces(floor, space) for space in spaces]
-    drivable = floor.drivable_through([found.footprint(space) for space in spaces])
+    faces = sieve.sift(lambda space: _paintable_faces(floor, space))
+    drivable = floor.drivable_through([*map(found.footprint, spaces)], [*map(found.footprint, sieve.spaces)])
     if drivable is None:
-        raise Refusal(
-            f"the robot cannot drive between {' and '.join(space.title for space in spaces)}: it needs a way "
-            f"{2 * DRIVING_ROOM:.2f} m wide. Write a job for each room"
-        )
-    drafts = [_draft(model, floor, drivable, *pair) for pair in zip(spaces, faces, strict=True)]
-    rooms = numbered_rooms(
-        [(title, draft.stance, draft.entries) for title, draft in zip(_titles(spaces), drafts, strict=True)]
-    )
+        between = " and ".join(space.title for space in spaces)
+        raise Refusal(f"the robot cannot drive between {between}: it needs {_A_WAY}. Write a job for each room")
+    drafts = list(sieve.sift(lambda space: _draft(model, floor, drivable, space, faces[space.guid])).values())
+    if others := drafts[(fixed := len(spaces) or 1) :]:
+        route = short_order(drafts[fixed - 1].stance, [draft.stance for draft in others], drivable)
+        drafts[fixed:] = sorted(others, key=lambda draft: route.index(draft.stance))
+    titles = _titles([draft.space for draft in drafts])
+    rooms = numbered_rooms([(title, draft.stance, draft.entries) for title, draft in zip(titles, drafts, strict=True)])
     layouts = tuple(
-        RoomLayout(space, room, draft.is_authored, tuple(draft.stretches), tuple(draft.notes))
-        for space, room, draft in zip(spaces, rooms, drafts, strict=True)
+        RoomLayout(draft.space, room, draft.is_authored, tuple(draft.stretches), tuple(draft.notes))
+        for room, draft in zip(rooms, drafts, strict=True)
     )
-    missing = f"{len(found.unreadable)} elements of the model have no usable shape and are not in the map"
-    notes = (f"{missing}: {', '.join(found.unreadable[:5])}",) if found.unreadable else ()
-    return Layout(model.path.name, floor, drivable, layouts, notes)
+    if found.unreadable:
+        missing = f"{len(found.unreadable)} elements of the model have no usable shape and are not in the map"
+        sieve.notes.append(f"{missing}: {', '.join(found.unreadable[:5])}")
+    return Layout(model.path.name, floor, drivable, layouts, tuple(sieve.notes))
 
 
 def length_by_cause(stretches: Sequence[Stretch]) -> dict[Cause, float]:
@@ -100,22 +137,29 @@ def _cannot_paint(space: Space, reason: str) -> Refusal:
     return Refusal(f"{space.title} cannot be painted: {reason}")
 
 
-def _check_spaces(spaces: Sequence[Space]) -> None:
-    for space in spaces:
-        if space.is_outdoors:
-            raise _cannot_paint(space, "the model marks it as outdoors, and this robot paints interior walls")
-        if space.is_no_go:
-            raise _cannot_paint(space, "the model marks it as a no-go zone")
-        if space.area is None:
-            raise _cannot_paint(space, "the model gives it no geometry, so its walls cannot be found")
-        if space.height < ROBOT_HEIGHT:
-            raise _cannot_paint(space, f"it is {space.height:.2f} m high, and the robot needs {ROBOT_HEIGHT:g} m")
-    lowest, *_, highest = sorted([*spaces, spaces[0]], key=lambda space: space.floor)
-    if (rise := highest.floor - lowest.floor) >= SAME_FLOOR:
+def _check_space(space: Space) -> None:
+    if space.is_outdoors:
+        raise _cannot_paint(space, "the model marks it as outdoors, and this robot paints interior walls")
+    if space.is_no_go:
+        raise _cannot_paint(space, "the model marks it as a no-go zone")
+    if space.area is None:
+        raise _cannot_paint(space, "the model gives it no geometry, so its walls cannot be found")
+    if space.height < ROBOT_HEIGHT:
+        raise _cannot_paint(space, f"it is {space.height:.2f} m high, and the robot needs {ROBOT_HEIGHT:g} m")
+
+
+def _check_level(spaces: Sequence[Space]) -> None:
+    by_floor = sorted(spaces, key=lambda space: space.floor)
+    if spaces and (rise := by_floor[-1].floor - by_floor[0].floor) >= SAME_FLOOR:
         raise Refusal(
-            f"{highest.title} is {rise:.2f} m above {lowest.title}, and the robot cannot climb. "
+            f"{by_floor[-1].title} is {rise:.2f} m above {by_floor[0].title}, and the robot cannot climb. "
             "Write a job for each floor"
         )
+
+
+def _check_on(level: float, space: Space) -> None:
+    if (rise := abs(space.floor - level)) >= SAME_FLOOR:
+        raise _cannot_paint(space, f"its floor is {rise:.2f} m off that of the others, and the robot cannot climb")
 
 
 def _paintable_faces(floor: Floor, space: Space) -> list[Face]:
@@ -131,24 +175,29 @@ def _paintable_faces(floor: Floor, space: Space) -> list[Face]:
 
 
 def _draft(model: Model, floor: Floor, drivable: Polygon, space: Space, faces: Sequence[Face]) -> _Draft:
+    model.progress(f"Placing the painting locations in {space.title}", None)
+    room = floor.survey.footprint(space)
+    if not floor.standing_room(room).intersection(drivable).area:
+        raise _cannot_paint(space, f"to drive there from the other rooms, the robot needs {_A_WAY}")
     placement = Placement(floor, drivable, faces)
-    middle = floor.middle(floor.survey.footprint(space), drivable)
+    middle = floor.middle(room, drivable)
     if markers := markers_in(floor.survey, space):
         imported = import_markers(markers, placement, str(model.path))
         entries, notes = imported.entries, imported.notes
     else:
-        stances = short_order(middle, placement.covering_stances(), drivable)
+        nearby = drivable & room.envelope.buffer(SURROUNDINGS, join_style="mitre")
+        stances = short_order(middle, placement.covering_stances(), nearby)
         entries, notes = [(number, stance, USUAL_STROKES) for number, stance in enumerate(stances, 1)], []
     stretches = placement.stretches([stance for _, stance, _ in entries], Cause.NOT_MARKED if markers else Cause.SLIVER)
     if not entries:
         causes = [f"{length:.1f} m of wall {cause.value}" for cause, length in length_by_cause(stretches).items()]
         raise _cannot_paint(space, "; ".join(notes or causes))
-    if floor.survey.footprint(space).buffer(DRIVING_ROOM).covers(drivable):
+    if room.buffer(DRIVING_ROOM).covers(drivable):
         notes = [
             *notes,
             f"no way in from another room is {2 * DRIVING_ROOM:.2f} m wide, so the robot must start inside",
         ]
-    return _Draft(middle, entries, bool(markers), stretches, notes)
+    return _Draft(space, middle, entries, bool(markers), stretches, notes)
 
 
 def _titles(spaces: Sequence[Space]) -> list[str]:

@@ -66,21 +66,32 @@ class Model:
                 self.progress(activity, index / len(elements))
             yield pair
 
+    def choose(self, words: Sequence[str]) -> tuple[list[Space], list[Space]]:
+        """The spaces that the words name, and those on the storeys that they name."""
+        storeys = {fold(word) for word in words if not self._called(word)}
+        on_storeys = [space for space in self.spaces if space.storey and fold(space.storey) in storeys]
+        found = {fold(space.storey or "") for space in on_storeys}
+        named = [self.find(word) for word in words if fold(word) not in found]
+        return list({space.guid: space for space in named}.values()), on_storeys
+
     def find(self, word: str) -> Space:
         """The one space with this GUID, name or long name, or both names in either order."""
+        if not (matches := self._called(word)):
+            names = (name for space in self.spaces for name in (space.storey, space.name, space.long_name) if name)
+            raise InputError(unknown("room or storey", word, dict.fromkeys(names)), str(self.path))
+        if len(matches) > 1:
+            choices = "".join(f"\n  {space.guid}  {space.title} ({space.storey or 'no storey'})" for space in matches)
+            raise InputError(f"{len(matches)} rooms are called {word!r}; give one's GUID:{choices}", str(self.path))
+        return matches[0]
+
+    def _called(self, word: str) -> list[Space]:
         matches = [space for space in self.spaces if word.strip() == space.guid]
         for names in (
             lambda space: [space.name],
             lambda space: [space.long_name, space.title, f"{space.name} {space.long_name}"],
         ):
             matches = matches or [space for space in self.spaces if fold(word) in map(fold, names(space))]
-        if not matches or not word.strip():
-            known = dict.fromkeys(name for space in self.spaces for name in (space.name, space.long_name) if name)
-            raise InputError(unknown("room", word, known), str(self.path))
-        if len(matches) > 1:
-            choices = "".join(f"\n  {space.guid}  {space.title} ({space.storey or 'no storey'})" for space in matches)
-            raise InputError(f"{len(matches)} rooms are called {word!r}; give one's GUID:{choices}", str(self.path))
-        return matches[0]
+        return matches if word.strip() else []
 
     def placement(self, element: Element) -> Array:
         """An element's 4 x 4 pose in the building's frame, in metres."""

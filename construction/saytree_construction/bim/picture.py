@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import shapely
 from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 from shapely.geometry.base import BaseGeometry
 from shapely.plotting import patch_from_polygon
@@ -73,13 +74,14 @@ def _draw_room(axes: Axes, layout: RoomLayout) -> None:
         axes.plot(*stretch.points.T, color=colour, linewidth=5, solid_capstyle="butt", label=label)
     axes.plot(*layout.room.stance[:2], "*", color=ROBOT, markersize=13, label="scan point")
     _name(axes, layout.room.stance, layout.room.title, ROBOT)
+    sights = np.array([(at.stance[:2], ahead(at.stance, WALL_STANDOFF)) for at in layout.room.locations])
+    axes.add_collection(LineCollection(list(sights), colors=ROBOT, linewidths=0.8))
+    axes.plot(*sights[:, 0].T, "o", color=ROBOT, markersize=4, label="painting location")
+    circle = {"boxstyle": "circle,pad=0.25", "facecolor": "white", "edgecolor": ROBOT}
+    style: dict[str, Any] = {"ha": "center", "va": "center", "color": ROBOT, "fontsize": 8, "bbox": circle}
     for location in layout.room.locations:
         # Two stances can share a corner, so each number stands nearer to its own wall.
-        badge, wall = ahead(location.stance, WALL_STANDOFF * 0.6), ahead(location.stance, WALL_STANDOFF)
-        axes.plot(*np.transpose([location.stance[:2], wall]), color=ROBOT, linewidth=0.8)
-        axes.plot(*location.stance[:2], "o", color=ROBOT, markersize=4, label="painting location")
-        circle = {"boxstyle": "circle,pad=0.25", "facecolor": "white", "edgecolor": ROBOT}
-        axes.text(*badge, str(location.number), ha="center", va="center", color=ROBOT, fontsize=8, bbox=circle)
+        axes.text(*ahead(location.stance, WALL_STANDOFF * 0.6), str(location.number), in_layout=False, **style)
 
 
 def _add_captions(figure: Figure, axes: Axes, layout: Layout) -> None:

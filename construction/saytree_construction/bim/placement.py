@@ -7,6 +7,7 @@ from enum import Enum
 
 import numpy as np
 import shapely
+from numpy.typing import NDArray
 from shapely import Polygon
 from shapely.geometry.base import BaseGeometry
 
@@ -15,7 +16,7 @@ from saytree_behavior_lib.poses import Array
 from saytree_construction.bim.faces import STEP, Face, Mask, covers, runs
 from saytree_construction.bim.floor import Floor, outline_of
 from saytree_construction.bim.survey import Kind
-from saytree_construction.clearance import PAINT_BOTTOM, RANGE_CORRECTION, rectangle
+from saytree_construction.clearance import PAINT_BOTTOM, RANGE_CORRECTION
 
 FLATNESS = 0.007
 """How far a patch may bulge or hollow. The roller is rigid, and its pile makes up no more than this."""
@@ -92,7 +93,7 @@ class Placement:
             return Cause.CURVED
         if point.dwithin(self._floor.forbidden, TURNING_RADIUS):
             return Cause.NO_GO
-        if self._fittings.intersects(_work_area(stance)):
+        if self._fittings.intersects(_work_areas(np.array([stance]))[0]):
             return Cause.OBSTRUCTED
         if point.dwithin(self._floor.blocked, TURNING_RADIUS):
             return Cause.CRAMPED
@@ -107,8 +108,7 @@ class Placement:
         forward = np.column_stack([np.cos(headings), np.sin(headings)])
         depths = np.einsum("ijk,ik->ij", face.points[inside] - face.points[:, None], forward)
         stances = np.column_stack([face.points - WALL_STANDOFF * forward, headings])
-        areas = np.array([_work_area(stance) for stance in stances])
-        before_skirting = [_work_area(stance, _SKIRTING) for stance in stances]
+        areas, before_skirting = _work_areas(stances), _work_areas(stances, _SKIRTING)
         floor, is_cramped = self._floor, ~covers(self._floor.standable, stances)
         tests = {
             Cause.NARROW: ~((windows == inside) & face.is_paintable[inside]).all(axis=1),
@@ -136,10 +136,12 @@ def in_patch(face: Face, stance: StanceTuple, margin: float = 0.0) -> Mask:
     return np.asarray(is_in_range & is_facing & (np.abs(offsets @ left) <= PATCH_WIDTH / 2 + margin))
 
 
-def _work_area(stance: StanceTuple, short_of_wall: float = STEP / 4) -> Polygon:
-    """The floor that the arm works above."""
-    half = PATCH_WIDTH / 2 + _ARM_CLEARANCE
-    return rectangle(stance, 0, WALL_STANDOFF - short_of_wall, -half, half)
+def _work_areas(stances: Array, short_of_wall: float = STEP / 4) -> NDArray[np.object_]:
+    """The floor that the arm works above, from each stance."""
+    far, half = WALL_STANDOFF - short_of_wall, PATCH_WIDTH / 2 + _ARM_CLEARANCE
+    x, y, heading = stances.T[..., None]
+    corners = x + 1j * y + np.exp(1j * heading) * [-1j * half, far - 1j * half, far + 1j * half, 1j * half]
+    return np.asarray(shapely.polygons(np.dstack([corners.real, corners.imag])))
 
 
 def _across(direction: Array) -> Array:

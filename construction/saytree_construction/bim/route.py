@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import dijkstra
 from scipy.spatial import KDTree
-from shapely import Polygon
+from shapely.geometry.base import BaseGeometry
 
 from saytree_behavior_lib.building import StanceTuple
 from saytree_behavior_lib.poses import Array
@@ -17,7 +17,7 @@ _FIRST_STOPS_TRIED = 12
 _PAIRS_TRIED = 60_000
 
 
-def short_order(start: StanceTuple, stances: Sequence[StanceTuple], drivable: Polygon) -> list[StanceTuple]:
+def short_order(start: StanceTuple, stances: Sequence[StanceTuple], drivable: BaseGeometry) -> list[StanceTuple]:
     """Nearest neighbour from several first stops, each then untangled by 2-opt, on distances round obstacles."""
     distances = _shortest_ways([start, *stances], drivable)[1][:, : len(stances) + 1]
     firsts = np.argsort(distances[0, 1:], kind="stable")[:_FIRST_STOPS_TRIED] + 1
@@ -26,7 +26,7 @@ def short_order(start: StanceTuple, stances: Sequence[StanceTuple], drivable: Po
     return [stances[index - 1] for index in best[1:]]
 
 
-def driving_path(stances: Sequence[StanceTuple], drivable: Polygon) -> Array:
+def driving_path(stances: Sequence[StanceTuple], drivable: BaseGeometry) -> Array:
     """The corners of the shortest way through the stances in turn."""
     nodes, _, previous = _shortest_ways(stances, drivable)
     path = [len(stances) - 1]
@@ -36,7 +36,7 @@ def driving_path(stances: Sequence[StanceTuple], drivable: Polygon) -> Array:
     return nodes[path[::-1]]
 
 
-def _shortest_ways(stances: Sequence[StanceTuple], drivable: Polygon) -> tuple[Array, Array, NDArray[np.int_]]:
+def _shortest_ways(stances: Sequence[StanceTuple], drivable: BaseGeometry) -> tuple[Array, Array, NDArray[np.int_]]:
     """The stances and the drivable area's corners; from each stance, the distance to each and the node before it."""
     outline = drivable.simplify(0.02)
     area = outline.buffer(0.025, join_style="mitre")

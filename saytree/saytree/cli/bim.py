@@ -29,8 +29,8 @@ def run_bim(arguments: Namespace, terminal: Terminal) -> int:
 
     folder = Path(arguments.out)
     check_destination(folder)
-    spaces = {space.guid: space for space in map(model.find, arguments.room)}
-    layout = lay_out(model, list(spaces.values()), with_furniture=not arguments.unfurnished)
+    named, on_storeys = model.choose(arguments.room)
+    layout = lay_out(model, named, with_furniture=not arguments.unfurnished, if_possible=on_storeys)
     terminal.show(Working("Writing the job", None))
     files = write_job(layout, folder)
     next_step = f"Check {folder / PLAN_FILE}, then: saytree run --robot husky --job {shlex.quote(str(folder))}"
