@@ -33,8 +33,8 @@ from saytree_tree_engine.tree import Builtin, Call, Holds, Kind, Node
 MAX_REPLANS = 3
 STOPPING_TIME_S = 10.0
 STILL_POLL_S = 0.02
-UNPROVEN_TICKS_REHEARSED = 500
-"""An unproven tree may never end."""
+WRITTEN_TICKS_REHEARSED = 2000
+"""A tree that was not synthesized may take very long, or never end."""
 
 
 def _always() -> bool:
@@ -237,7 +237,8 @@ def rehearse(domain: Domain, plan: Plan) -> Progress:
     context = Context(domain.world, Facts(plan.premises), StoppedClock())
     execution = Execution(domain, context, lambda event: None, Controls())
     ticks = count()
-    execution.pursue(plan, go_on=lambda: plan.verdict.status == "proven" or next(ticks) < UNPROVEN_TICKS_REHEARSED)
+    status, _ = execution.pursue(plan, go_on=lambda: plan.task is not None or next(ticks) < WRITTEN_TICKS_REHEARSED)
+    execution.progress.is_cut_short = status == "unfinished"
     return execution.progress
 
 

@@ -279,7 +279,8 @@ class Mission:
         platform, read_back, is_proven = self.platform, self.read_back(plan), plan.verdict.status == "proven"
         needs_person = platform.is_hardware or not is_proven
         if needs_person and not (approve and approve(read_back)):
-            why = "this is a real robot" if is_proven else f"the tree is unproven ({plan.verdict})"
+            doubt = ": ".join(filter(None, (plan.verdict.where, plan.verdict.reason)))
+            why = "this is a real robot" if is_proven else f"the tree is unproven ({doubt})"
             return Result("question", f"{why}, so a person must approve the plan: {' '.join(read_back)}")
         platform = self._sight.equip(platform, plan)
         self._begin_journal()

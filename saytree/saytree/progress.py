@@ -17,6 +17,8 @@ class Progress:
         self.trouble = ""
         """The latest failure that was not expected, in words."""
         self.hopeless = False
+        self.is_cut_short = False
+        """Whether a rehearsal ended before its tree did."""
         self.answers: list[str] = []
         """Each question that a behavior put to the camera, with its answer."""
         self.facts = facts
