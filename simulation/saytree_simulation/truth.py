@@ -47,7 +47,7 @@ class Referee:
     def judge(self) -> None:
         """Call after every tick."""
         pairs = np.frombuffer(b"".join(self._during_tick), np.int32).reshape(-1, 2)
-        before, self._contacts, self._during_tick = self.held, set(map(tuple, pairs.tolist())), set()
+        before, self._contacts, self._during_tick = self.held, {(a, b) for a, b in pairs.tolist()}, set()
         self.held = next((name for name in self._plan.bodies if self._touching(name) >= _JAWS), None)
         if before and before != self.held and self.height_above_support(before) > MAX_SET_DOWN:
             self._picked_from.pop(before, None)
