@@ -23,7 +23,7 @@ class TooManySteps(Exception):
 class _Origin(NamedTuple):
     rank: int
     is_afterthought: bool
-    """Whether it is wanted only to remove a fact that another step adds."""
+    """Whether it is wanted only to remove a fact that another step adds, or for a need that anything would meet."""
 
 
 class Relevance:
@@ -70,10 +70,11 @@ class Relevance:
             self._unwanted.add(literal.atom, None)
             targets = self._facts.matching(literal.atom) + [fact for fact, _ in self._added.overlapping(literal.atom)]
         for target in targets:
+            is_afterthought = not (target.is_ground if literal.positive else target in self._facts)
             for template, atom in self._mechanics.achievers(literal):
                 if (binding := unify(atom, target)) is not None and self._domain.misfit(template, binding) is None:
                     call = Call(template.behavior, tuple([binding.get(slot, ANY) for slot in template.args]))
-                    self._ground(call, _Origin(len(self._origins), not (literal.positive or target in self._facts)))
+                    self._ground(call, _Origin(len(self._origins), is_afterthought))
 
     def _ground(self, call: Call, origin: _Origin) -> None:
         if call in self._origins:

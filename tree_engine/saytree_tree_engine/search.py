@@ -10,7 +10,7 @@ from saytree_behavior_lib.contract import Step
 from saytree_behavior_lib.domain import Domain
 from saytree_behavior_lib.errors import Refusal
 from saytree_behavior_lib.facts import Facts
-from saytree_behavior_lib.formula import Atom, Effect, Formula, conjuncts
+from saytree_behavior_lib.formula import Atom, Effect, Formula, conjuncts, literals
 from saytree_tree_engine.relaxation import Relaxation
 from saytree_tree_engine.relevance import Relevance, TooManySteps
 from saytree_tree_engine.restrictions import Restrictions
@@ -60,7 +60,7 @@ class Search:
                 if plan is None:
                     raise
                 break
-            # With no spares there may have been a better place to put something down in passing.
+            # Without spares, there may have been a better thing or place for what is done in passing.
             is_good = plan is not None and (spares or not any(map(relevant.is_afterthought, plan)))
             if is_good or not relevant.cast.is_thinned:
                 break
@@ -71,7 +71,8 @@ class Search:
     def briefly(self, goal: Formula, restrictions: Restrictions, below: float = math.inf) -> list[Step] | None:
         """The cheapest plan, if it costs less than `below` and is soon found."""
         try:
-            steps = self._relevant(goal, restrictions, SPARES[0]).steps
+            is_definite = all(atom.is_ground or not positive for atom, positive in literals(goal))
+            steps = self._relevant(goal, restrictions, spares=0 if is_definite else 1).steps
             return _Problem(self._facts, steps, goal).best_first(BRIEF_EFFORT, below=below - _ROUNDING)
         except Stuck:
             return None
