@@ -2,8 +2,8 @@
 
 python benchmarks/grip_senses.py
 
-Each seed picks an object, and asks about it and about two others; then it empties the claw and asks again.
-The embedded model's answers are stored by picture and question, and are paid for once.
+Each seed picks an object, and asks about it and about two others; every third then empties the claw and asks
+again. The embedded model's answers are stored by picture and question, and are paid for once.
 """
 
 import argparse
@@ -13,6 +13,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +24,7 @@ from rich.table import Table
 
 from saytree import Mission, Options
 from saytree_behavior_lib.behavior import Context, Steps, wait
+from saytree_behavior_lib.capabilities import Clock
 from saytree_behavior_lib.floor_plan import floor_plan
 from saytree_behavior_lib.poses import Pose
 from saytree_behavior_lib.stock.is_object_held import angle_fits, question_about
@@ -47,6 +49,16 @@ class State:
     question: str
 
 
+def finish(steps: Steps[Any], clock: Clock) -> Any:
+    try:
+        while True:
+            handle = next(steps)
+            while handle and not handle.done():
+                clock.advance()
+    except StopIteration as end:
+        return end.value
+
+
 def states_of(seed: int) -> Iterator[State]:
     with Mission(Options(seed=seed)) as mission:
         platform, world = mission.platform, mission.domain.world
@@ -55,14 +67,7 @@ def states_of(seed: int) -> Iterator[State]:
         name = names[seed % len(names)]
         others = np.random.default_rng(seed).choice([each for each in names if each != name], 2, replace=False)
 
-        def do(steps: Steps[Any]) -> Any:
-            try:
-                while True:
-                    handle = next(steps)
-                    while handle and not handle.done():
-                        platform.clock.advance()
-            except StopIteration as end:
-                return end.value
+        do = partial(finish, clock=platform.clock)
 
         def sensed(*asked: tuple[str, str]) -> Iterator[State]:
             view, focus = do(shot_of_claw(Context(world, mission.facts, platform.clock, robot, mission.scene)))
@@ -72,12 +77,15 @@ def states_of(seed: int) -> Iterator[State]:
                 meant = Pose(np.zeros(3), np.roll(np.eye(3), 1 - np.argmin(bodies[about].size), axis=0))
                 fits = angle_fits(grip, bodies[about], in_tool if about == name else meant)
                 senses = grip.torque > SENSOR.min_torque, grip.angle > SENSOR.empty_angle, fits
-                yield State(kind, platform.truth()["held"] == about, *senses, picture, question_about(world, about))
+                question = question_about(world, about, is_small=True)
+                yield State(kind, platform.truth()["held"] == about, *senses, picture, question)
 
         result = mission.run(goal=f"holding({name})")
         assert result.status == "succeeded", f"seed {seed}: {result.message}"
         in_tool = mission.scene.held.in_tool
         yield from sensed(("held", name), *(("wrong object", str(other)) for other in others))
+        if seed % 3:
+            return
         do(wait(robot.gripper.open(robot.gripper.max_opening)))
         for _ in range(20):
             platform.clock.advance()
@@ -114,7 +122,7 @@ RULES: dict[str, Callable[[State, bool | None], bool]] = {
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--seeds", type=int, default=25)
+    parser.add_argument("--seeds", type=int, default=30)
     parser.add_argument("--answers", type=Path, default=cache_folder() / "grip_senses.json")
     arguments, console = parser.parse_args(), Console(width=140)
     states = [state for seed in track(range(arguments.seeds), "Picking", console=console) for state in states_of(seed)]

@@ -188,6 +188,8 @@ class Vision(Protocol):
 
     always_look: bool
     """Whether it is to confirm every grip, and not only a doubtful one."""
+    is_small: bool
+    """Whether it needs questions in simpler words."""
 
     def judge(self, view: View, question: str, focus: Focus | None) -> Handle[bool]:
         """Answer yes or no, from the part of the view that shows `focus`, or else from all of it."""

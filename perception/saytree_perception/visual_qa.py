@@ -20,7 +20,8 @@ _Value = TypeVar("_Value")
 class ModelVision:
     """The model is opened by the first question, unless `model` was called before."""
 
-    def __init__(self, open_model: Callable[[], "VisionClient"], *, always_look: bool = False) -> None:
+    def __init__(self, open_model: Callable[[], "VisionClient"], *, always_look: bool, is_small: bool) -> None:
+        self.is_small = is_small
         self.always_look = always_look
         self._open_model = open_model
         self._model: VisionClient | None = None

@@ -36,7 +36,9 @@ class Sight:
             return platform
         from saytree_perception.visual_qa import ModelVision
 
-        vision = self._vision = self._vision or ModelVision(self._choice.open, always_look=self._always_look)
+        vision = self._vision = self._vision or ModelVision(
+            self._choice.open, always_look=self._always_look, is_small=self._choice.model.local
+        )
         if is_needed:
             self._listener(Working("Loading the vision model", None))
             vision.model()

@@ -1,6 +1,6 @@
 from saytree_behavior_lib.behavior import Behavior, Steps, wait
 from saytree_behavior_lib.contract import Contract
-from saytree_behavior_lib.stock.routines.framing import shot_for
+from saytree_behavior_lib.stock.routines.framing import prepared
 from saytree_behavior_lib.stock.routines.holding import notice_drop
 
 
@@ -20,6 +20,5 @@ class Describe(Behavior):
         notice_drop(self.context)
 
     def run(self) -> Steps[None]:
-        question, describe = self.ports["question"], self.robot.vision.describe
-        view, focus = yield from shot_for(self.context, question)
-        self.feedback_message = yield from wait(describe(view, question, focus))
+        asked = yield from prepared(self.context, self.ports["question"])
+        self.feedback_message = yield from wait(self.robot.vision.describe(*asked))

@@ -1,5 +1,3 @@
-import re
-
 import numpy as np
 
 from saytree_behavior_lib.behavior import Behavior, Context, Steps, wait
@@ -11,6 +9,7 @@ from saytree_behavior_lib.geometry import Body
 from saytree_behavior_lib.names import spoken
 from saytree_behavior_lib.poses import Pose
 from saytree_behavior_lib.stock.routines.framing import shot_of_claw
+from saytree_behavior_lib.stock.routines.grounding import telling_colour
 from saytree_behavior_lib.stock.routines.holding import feel_grip, height_of_load, release
 from saytree_behavior_lib.world import World
 
@@ -18,9 +17,6 @@ WIDTH_SLACK = 0.006
 """Metres by which a skewed grip may be wider or narrower than the object."""
 RESTING = 0.02
 """A load less than this many metres above its support may be let go."""
-
-# Not black or grey, the colours of grippers and of the blanked background.
-_COLOUR = re.compile(r"\b(red|orange|yellow|green|blue|purple|pink|brown|white)\b")
 
 
 def angle_fits(grip: Grip, body: Body, in_tool: Pose) -> bool:
@@ -31,12 +27,9 @@ def angle_fits(grip: Grip, body: Body, in_tool: Pose) -> bool:
     return any(grip.widths[0] - WIDTH_SLACK <= width <= grip.widths[1] + WIDTH_SLACK for width in widths)
 
 
-def question_about(world: World, name: str) -> str:
-    """By colour, if that tells the object from all others: a small model knows colours far better than things."""
-    colours = {each: _COLOUR.findall(world.entities[each].about.lower()) for each in floor_plan(world).bodies}
-    own = colours.pop(name, [])
-    if len(own) == 1 and all(others and own[0] not in others for others in colours.values()):
-        return f"Is there anything {own[0]} in the gripper?"
+def question_about(world: World, name: str, *, is_small: bool) -> str:
+    if is_small and (colour := telling_colour(world, name)):
+        return f"Is there anything {colour} in the gripper?"
     return f"Is the {world.entities[name].about or spoken(name)} held by the gripper?"
 
 
@@ -73,7 +66,7 @@ class IsObjectHeld(Behavior):
         """What keeps vision from confirming the grip, if anything."""
         try:
             view, focus = yield from shot_of_claw(self.context)
-            question = question_about(self.context.world, name)
+            question = question_about(self.context.world, name, is_small=self.robot.vision.is_small)
             return "" if (yield from wait(self.robot.vision.judge(view, question, focus))) else "vision says no"
         except Failure as failure:
             if not failure.recoverable:

@@ -5,7 +5,7 @@ from py_trees.common import Status
 from saytree_behavior_lib.behavior import Behavior, Steps, wait
 from saytree_behavior_lib.capabilities import Failure
 from saytree_behavior_lib.contract import Contract
-from saytree_behavior_lib.stock.routines.framing import shot_for
+from saytree_behavior_lib.stock.routines.framing import prepared
 from saytree_behavior_lib.stock.routines.holding import notice_drop
 
 _OPEN = re.compile(r"\W*(what|which|where|who|whose|when|why|how|describe|list|count|name)\b", re.IGNORECASE)
@@ -31,11 +31,11 @@ class VisualQA(Behavior):
         notice_drop(self.context)
 
     def run(self) -> Steps[None]:
-        question, judge = self.ports["question"], self.robot.vision.judge
+        question = self.ports["question"]
         if is_open_question(question):
             raise Failure("unsure", "the question has no answer of yes or no; put it to Describe")
-        view, focus = yield from shot_for(self.context, question)
-        if not (yield from wait(judge(view, question, focus))):
+        asked = yield from prepared(self.context, question)
+        if not (yield from wait(self.robot.vision.judge(*asked))):
             raise Failure("no", "No.")
         self.feedback_message = "Yes."
 

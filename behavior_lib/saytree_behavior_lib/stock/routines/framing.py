@@ -15,6 +15,7 @@ from saytree_behavior_lib.formula import ANY, Atom
 from saytree_behavior_lib.geometry import Surface
 from saytree_behavior_lib.names import spoken
 from saytree_behavior_lib.poses import Array, Pose, about_z
+from saytree_behavior_lib.stock.routines.grounding import grounded
 from saytree_behavior_lib.stock.routines.holding import GRIPPED, HOLDING, feel_grip, informed_robot, robot_of
 from saytree_behavior_lib.stock.routines.looking import VIEWING_GAP, above, locate, look
 from saytree_behavior_lib.stock.routines.moving import drive, headroom_over, tuck
@@ -49,6 +50,13 @@ def shot_of_claw(context: Context) -> Steps[Shot]:
     else:
         yield from wait(informed_robot(context).arm.assume(posture or Posture.CHEST))
     return Shot(view, Focus(point, CLAW_RADIUS, alone=True))
+
+
+def prepared(context: Context, question: str) -> Steps[tuple[View, str, Focus | None]]:
+    """What to give the vision model in order to ask this."""
+    is_small = robot_of(context).vision.is_small
+    view, focus = yield from shot_for(context, question)
+    return view, grounded(context.world, view, focus, question) if is_small else question, focus
 
 
 def shot_for(context: Context, question: str) -> Steps[Shot]:
