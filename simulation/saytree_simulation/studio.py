@@ -14,7 +14,8 @@ from saytree_behavior_lib.poses import Array, Pose
 from saytree_perception.frame import Pinhole
 from saytree_simulation.caster import FAR, Caster
 from saytree_simulation.husky.coats import CELL
-from saytree_simulation.husky.physics import WALL_GROUP, HuskyPhysics
+from saytree_simulation.husky.physics import HuskyPhysics
+from saytree_simulation.models import WALL_GROUP
 from saytree_simulation.physics import ServoedModel
 
 _SUN = np.array([0.3, -0.35, 0.89])

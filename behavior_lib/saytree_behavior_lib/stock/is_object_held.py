@@ -45,6 +45,10 @@ class IsObjectHeld(Behavior):
         timeout_s=600,
     )
 
+    def watch(self) -> None:
+        if self._is_under_way:
+            self._feel(self.ports["object"])
+
     def run(self) -> Steps[None]:
         context, name, vision = self.context, self.ports["object"], self.robot.vision
         self._feel(name)
@@ -53,7 +57,6 @@ class IsObjectHeld(Behavior):
         if fits and not (is_fitted(vision) and vision.always_look):
             return
         objection = (yield from self._look(name)) if is_fitted(vision) else "no vision model is at hand"
-        self._feel(name)
         if objection:
             raise _doubt(context, name, objection if fits else f"its width does not fit, and {objection}")
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+import numpy as np
 from PIL import Image
 
 FRAMES_A_SECOND = 10
@@ -31,9 +32,10 @@ def write_mp4(file: Path, images: Iterator[Image.Image]) -> None:
         for index, image in enumerate(images):
             if index == 0:
                 stream.width, stream.height, stream.pix_fmt = *image.size, "yuv420p"
-            video.mux(stream.encode(av.VideoFrame.from_image(image)))
+            pixels = np.asarray(image)
+            video.mux(stream.encode(av.VideoFrame.from_ndarray(pixels)))
         for _ in range(LAST_FRAME_S * FRAMES_A_SECOND):
-            video.mux(stream.encode(av.VideoFrame.from_image(image)))
+            video.mux(stream.encode(av.VideoFrame.from_ndarray(pixels)))
         video.mux(stream.encode())
 
 

@@ -60,7 +60,7 @@ class Film:
     def _start(self) -> None:
         self._frames: list[tuple[Moment, Panel]] = []
         self._interval_s, self._caption_ends = FIRST_INTERVAL_S, 0.0
-        self._panel = Panel()
+        self._panel: Panel = Panel()
 
     def _take(self, robot_s: float, rows: list[Row]) -> None:
         platform = self._platform()

@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Iterable
-from contextlib import suppress
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -24,6 +24,8 @@ CLAW_RADIUS = 0.14
 """Metres round the tool that a picture of the claw shows."""
 SIDE_ON = 1.2
 """The heading at which the tool shows its jaws and their load to a camera above the base."""
+RISES = (0.1, 0.0, 0.2)
+"""Metres above its tucked height at which to try showing it."""
 GAP_A_WIDTH = 0.55
 """How far from a surface, for each metre of its width, the camera takes in all of it."""
 
@@ -41,7 +43,7 @@ def shot_of_claw(context: Context) -> Steps[Shot]:
     posture, start = arm.posture(), arm.tool_pose()
     if posture is None:
         yield from tuck(context, Posture.CHEST)
-    yield from wait(informed_robot(context).arm.move_to(_on_show(context)))
+    yield from _hold_up(context)
     point = arm.tool_pose().position
     view = yield from look(context, point)
     if posture is None and feel_grip(context):
@@ -100,9 +102,12 @@ def _shot_of_surface(context: Context, surface: Surface) -> Steps[Shot]:
     gap = max(VIEWING_GAP, GAP_A_WIDTH * max(surface.size))
     stances = floor_plan(context.world).stances_facing(surface, point, base.footprint, gap)[:2]
     for stance in sorted(stances, key=lambda stance: base.stance().distance_to(stance.pose.position)):
-        with suppress(Failure):
+        try:
             yield from drive(context, stance)
             break
+        except Failure as failure:
+            if failure.cause != "blocked":
+                raise
     else:
         raise Failure("unsure", "the robot cannot get to a spot from which to see it all")
     return Shot((yield from look(context, point)), Focus(point, math.hypot(*surface.size) / 2))
@@ -116,11 +121,20 @@ def _ahead(context: Context) -> Array:
     return min(in_view, key=here.distance_to, default=here.ahead(2.0).pose.raised(0.8).position)
 
 
-def _on_show(context: Context) -> Pose:
-    """The tool side on and before the camera, at its present height and tilt."""
+def _hold_up(context: Context) -> Steps[None]:
+    """Bring the tool side on before the camera, at its present tilt. Something tall may be in the way of one spot."""
     robot = robot_of(context)
     base = robot.base.stance().pose
     tool = base.inverse() @ robot.arm.tool_pose()
-    spot = min(robot.arm.workspace, key=lambda spot: spot.x + abs(spot.y) + abs(abs(spot.yaw) - SIDE_ON))
-    turn = spot.yaw - math.atan2(tool.rotation[1, 2], tool.rotation[0, 2])
-    return base @ Pose(np.array([spot.x, spot.y, tool.position[2]]), about_z(turn) @ tool.rotation)
+    spots = sorted(robot.arm.workspace, key=lambda spot: spot.x + abs(spot.y) + abs(abs(spot.yaw) - SIDE_ON))
+    headings = list(dict.fromkeys(spot.yaw for spot in spots))[:3]
+    for heading, rise in product(headings, RISES):
+        x, y, _ = next(spot for spot in spots if spot.yaw == heading)
+        turn = about_z(heading - math.atan2(tool.rotation[1, 2], tool.rotation[0, 2]))
+        pose = base @ Pose(np.array([x, y, tool.position[2] + rise]), turn @ tool.rotation)
+        try:
+            return (yield from wait(informed_robot(context).arm.move_to(pose)))
+        except Failure as failure:
+            if failure.cause not in ("unreachable", "no_path"):
+                raise
+    raise Failure("unsure", "there is no room to hold the gripper up to the camera")
