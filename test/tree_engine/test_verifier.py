@@ -197,7 +197,6 @@ def test_a_path_tells_of_timers_halts_and_skips():
     )
     body = f'<Fallback><Timeout msec="5">\n<ForceSuccess>{GATE}</ForceSuccess></Timeout><Take/></Fallback>'
     assert porter(f"<Sequence><Take/>{body}</Sequence>").path[1:] == (
-        "Drive(gate) starts (line 4)",
         "Timeout runs out of time (line 3)",
         "Drive(gate) is halted (line 4)",
     )

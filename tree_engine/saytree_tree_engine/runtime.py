@@ -75,6 +75,8 @@ class Tree:
         self.error: TreeError | None = None
         self.has_more = False
         """Whether the last tick ended early only so that it could be interrupted."""
+        self.has_acted = False
+        """Whether a behavior has both started and ended in this tick."""
         self.is_halting = False
         self.blackboard = Blackboard(enums or {})
         self.instances = [Instance(definition.tree_id, "", self.blackboard, 0, self.nodes)]
@@ -93,7 +95,7 @@ class Tree:
         """Tick the root exactly once. After SUCCESS or FAILURE the next tick starts it afresh."""
         self.ticks += 1
         self.ticked = []
-        self.has_more = False
+        self.has_more = self.has_acted = False
         self.timers.before_tick()
         try:
             result = self.root.execute()

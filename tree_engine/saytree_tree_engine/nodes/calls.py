@@ -14,9 +14,10 @@ from saytree_tree_engine.blackboard import Blackboard
 from saytree_tree_engine.nodes.base import TreeNode
 from saytree_tree_engine.nodes.branches import IfThenElse, WhileDoElse
 from saytree_tree_engine.nodes.sequences import Reactive
+from saytree_tree_engine.nodes.timed import Timeout
 from saytree_tree_engine.ports import TEXT, key_in
 from saytree_tree_engine.status import COMPLETED, FAILURE, RUNNING, SUCCESS, NodeState, TreeError
-from saytree_tree_engine.tree import Call, Holds, OpenCall, title
+from saytree_tree_engine.tree import Call, Holds, OpenCall, is_plain, title
 
 if TYPE_CHECKING:
     from saytree_tree_engine.runtime import Tree
@@ -85,12 +86,13 @@ class CallNode(TreeNode):
             result = SUCCESS
         elif self.is_under_way:
             result = self.proceed(step)
-        elif self.tree.is_halting or self.in_the_way():
+        elif self._must_wait():
             return RUNNING
         else:
             self.is_under_way = True
             self.tree.under_way[self] = None
             result = self.begin(step)
+            self.tree.has_acted |= result is not RUNNING and not self.is_monitor
         if result is not RUNNING:
             self._end()
         return result
@@ -118,18 +120,20 @@ class CallNode(TreeNode):
         return None
 
     @cached_property
-    def is_interruptible(self) -> bool:
-        """Whether anything else can happen in the tree between its start and its end."""
+    def is_watched(self) -> bool:
+        """Whether the tree reads or changes anything while it runs. A Timeout only halts it."""
         return any(
-            node.interrupts or "_while" in node.scripts or (node.children and node.port_types and _has_keys(node))
+            "_while" in node.scripts
+            or (node.interrupts and not isinstance(node, Timeout))
+            or (node is not self and node.port_types and any(key_in(text, port) for port, text in node.ports.items()))
             for node in (self, *self.ancestors())
         )
 
     @cached_property
     def is_monitor(self) -> bool:
         """Whether it is perception that moves nothing, and may be asked on every tick while other nodes run."""
-        is_passive = self.contract.type == "perception" and not self.contract.occupies
-        return is_passive and not self.definition.is_remote and self.is_interruptible
+        is_passive = self.contract.type == "perception" and not (self.contract.occupies or self.definition.is_remote)
+        return is_passive and not all(is_plain(node.definition) for node in self.ancestors())
 
     def is_guarding(self) -> bool:
         """Whether a RUNNING branch depends on its answer in this very tick. It must then answer at once."""
@@ -139,6 +143,11 @@ class CallNode(TreeNode):
             if isinstance(parent, Reactive | WhileDoElse)
             for other in parent.children
         )
+
+    def _must_wait(self) -> bool:
+        """Behaviors that take no time, as in a dry run, must not chain past their guards within one tick."""
+        would_chain = self.tree.has_acted and self.state is not RUNNING and self.is_watched and not self.is_monitor
+        return would_chain or self.tree.is_halting or self.in_the_way() is not None
 
     def _end(self) -> None:
         self.tree.under_way.pop(self, None)
@@ -151,7 +160,3 @@ class CallNode(TreeNode):
             return self.definition.domain.checked_step(self.tag, [self.read(port) for port in self.ports]).args
         except Refusal as refusal:
             raise TreeError(f"{title(self.definition)} cannot start: {refusal}", self.where) from refusal
-
-
-def _has_keys(node: TreeNode) -> bool:
-    return any(key_in(text, port) for port, text in node.ports.items())

@@ -123,7 +123,7 @@ class _Contract(CallNode):
             raise TreeError(simulation.rules.objection(step, simulation.facts), self.where)
         simulation.tick.started.add(self.uid)
         # Where nothing can tell how long it takes, one length will do. Ending the tick lets like states merge.
-        if not self.is_interruptible:
+        if not self.is_watched:
             return RUNNING
         if self.is_guarding() or not simulation.choose(2):
             return self._ending(step)
@@ -133,7 +133,7 @@ class _Contract(CallNode):
         return RUNNING
 
     def proceed(self, step: Step) -> NodeState:
-        if self.is_interruptible and self._simulation.choose(2):
+        if self.is_watched and self._simulation.choose(2):
             self._simulation.tick.stayed.add(self.uid)
             return RUNNING
         return self._ending(step)
