@@ -1,4 +1,4 @@
-"""Where each event of a mission goes: to its ledger, its journal, Groot2, its film and the caller's listener."""
+"""Where each event of a mission goes: to its ledger, Groot2, its journal, the caller's listener and its film."""
 
 from collections.abc import Callable
 from typing import TYPE_CHECKING
@@ -30,7 +30,7 @@ class Stream:
         self._options = options
         self._platform = platform
         self._ledger = ledger
-        self._listeners = [*filter(None, (recorder.record, film_for(options, platform, self.emit), listener))]
+        self._listeners = [*filter(None, (recorder.record, listener, film_for(options, platform, self.emit)))]
         self._groot: GrootServer | None = None
 
     def serve_groot(self, port: int, library: Library, controls: Controls) -> Callable[[], None]:

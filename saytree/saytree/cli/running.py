@@ -10,7 +10,7 @@ from pathlib import Path
 from saytree.cli.keyboard import Keyboard
 from saytree.cli.terminal import Terminal, exit_status
 from saytree.controls import STOP_SIGNALS
-from saytree.events import Event, Paused, Planned
+from saytree.events import Event, Finished, Paused, Planned
 from saytree.mission import Mission
 from saytree.options import Options
 from saytree.runs.history import OF_ONE_SITTING, read_history
@@ -104,6 +104,9 @@ class _Sitting:
             # Only a job takes piped lines: in a shell's loop they would be the next runs' instructions.
             if event.is_job or (sys.stdin.isatty() and not (mission.job or mission.options.dry_run)):
                 self._start_listening()
+        if isinstance(event, Finished):  # the robot is at rest, and a film may take a while to draw
+            for number in STOP_SIGNALS:
+                signal.signal(number, signal.default_int_handler)
         if isinstance(event, Paused):
             self._is_paused = event.is_paused
             self._end_a_hopeless_pause()
