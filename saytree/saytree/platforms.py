@@ -29,6 +29,8 @@ class Platform:
     snapshot: Callable[[], Mapping[str, Any] | None] = lambda: None
     """With `restore`, lets a simulated world outlive its process, as a real one does."""
     restore: Callable[[dict[str, Any]], None] = lambda snapshot: None
+    release: Callable[[], str] = lambda: ""
+    """A person says that the robot may move again after an emergency stop. Gives what still forbids it, if anything."""
     faults: tuple[str, ...] = ()
     inject: Callable[[str], None] = lambda kind: None
     """Makes one of `faults` strike at its next chance. Safe from any thread."""
