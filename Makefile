@@ -16,6 +16,7 @@ install: .venv/installed
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv $(VENV_OPTIONS) .venv
 	$(BIN)/python -m pip install --editable ".[$(EXTRAS),dev]"
+	$(BIN)/python -m compileall -q */saytree*/
 	touch $@
 
 demo: install

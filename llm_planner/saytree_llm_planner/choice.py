@@ -7,6 +7,7 @@ from urllib.parse import urlsplit
 
 from saytree_behavior_lib.errors import InputError
 from saytree_behavior_lib.extras import require_extra
+from saytree_llm_planner.local.paths import model_file
 from saytree_llm_planner.model import Model, Progress
 
 DEFAULT_REPO = "HuggingFaceTB/SmolLM3-3B"
@@ -34,13 +35,17 @@ class ModelChoice:
         _host(base_url or OPENAI_URL)
         return cls(False, name, base_url or OPENAI_URL, timeout_s or REMOTE_TIMEOUT_S)
 
-    def open(self, progress: Progress) -> Model:
-        """Connect, or fetch and start the local model. The imports wait until now, since they take a second."""
+    @property
+    def is_cached(self) -> bool:
+        return self.local and model_file(self.name).is_file()
+
+    def open(self, progress: Progress, *, is_quick: bool = False) -> Model:
+        """Connect, or fetch and start the local model. `is_quick` favours its start over its replies."""
         if self.local:
             require_extra("local", "the local model")
-            from saytree_llm_planner.local.model import LocalModel
+            from saytree_llm_planner.local.opening import open_local
 
-            return LocalModel(self.name, self.timeout_s, progress)
+            return open_local(self.name, self.timeout_s, progress, is_quick=is_quick)
         from saytree_llm_planner.client import ChatClient
 
         return ChatClient(self.name, self.base_url, self.key(), self.timeout_s, direct=self.is_loopback)

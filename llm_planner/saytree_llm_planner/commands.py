@@ -1,4 +1,4 @@
-"""The verbs of a library: each behavior as people ask for it, and the goal that asking for it sets."""
+"""A library in words: each behavior as people ask for it, the goal that asking sets, and each fact as it is told."""
 
 import re
 from collections.abc import Sequence
@@ -6,17 +6,15 @@ from dataclasses import dataclass
 
 from saytree_behavior_lib.contract import SLOT, FactType, Step
 from saytree_behavior_lib.domain import Domain
-from saytree_behavior_lib.formula import Literal
+from saytree_behavior_lib.formula import ANY, And, Atom, Formula, Literal, Not
 from saytree_behavior_lib.names import fold, spoken
 from saytree_behavior_lib.world import World
-from saytree_llm_planner.words import stems
 
 _ARTICLES = ("the", "a", "an", "some")
 
 
 @dataclass(frozen=True, slots=True)
 class Command:
-    verb: str
     template: Step
     example: str
     ports: tuple[str, ...]
@@ -28,48 +26,32 @@ class Command:
     def tags(self) -> tuple[str, ...]:
         return tuple(self.template.contract.ports[port] for port in self.ports)
 
-    @property
-    def wordings(self) -> list[frozenset[str]]:
-        """The stems of each verb that the library gives for it, such as {pick, up}."""
-        contract = self.template.contract
-        openings = [example.partition("{")[0] for example in (self.example, *contract.examples)]
-        verbs = [*openings, spoken(self.template.behavior)]
-        return [wording for verb in verbs if (wording := frozenset(stems(verb)) - set(_ARTICLES))]
-
     def describe(self, world: World, entities: Sequence[str]) -> str:
         """The example in terms of these entities."""
         text = self.phrase([f"the {spoken(name)}" if name in world.entities else name for name in entities])
-        for name in entities:
-            if name in world.entities and (position := world.entities[name].position):
-                text = text.replace(f"on the {spoken(name)}", position)
-        return text
+        return with_positions(text, world, entities)
 
     def phrase(self, things: Sequence[str]) -> str:
         """The example with these noun phrases in place of its slots and their articles."""
         remaining = iter(things)
         return re.sub(rf"(\b({'|'.join(_ARTICLES)}) )?{SLOT.pattern}", lambda _: next(remaining), self.example)
 
-    def call(self, things: Sequence[str]) -> str:
-        return f"{self.verb}({', '.join(things)})"
 
-
-def commands_of(domain: Domain) -> dict[str, Command]:
-    """By verb. Conditions and questions are not commands."""
-    commands: dict[str, Command] = {}
+def commands_of(domain: Domain) -> list[Command]:
+    """Conditions and questions are not commands."""
+    commands = []
     for behavior, contract in domain.library.contracts.items():
         if contract.senses is not None or contract.asks:
             continue
         template = domain.template(behavior)
         aim = _aim(template)
         named = [port for port in contract.ports if aim is None or f"{{{port}}}" in aim.atom.args]
-        plain = " ".join([spoken(behavior), " to ".join(f"the {{{port}}}" for port in named)]).strip()
+        verb, *others = spoken(behavior).split()
+        # OpenDoor is "open the {door}".
+        words = [verb, *(word for word in others if not any(word in (port, contract.ports[port]) for port in named))]
+        plain = " ".join([*words, " to ".join(f"the {{{port}}}" for port in named)]).strip()
         example = next(iter(contract.examples), plain)
-        words = re.findall(r"\w+", example.partition("{")[0].lower())
-        verb = "_".join(word for word in words if word not in _ARTICLES)
-        if not verb or verb in commands:
-            verb = fold(spoken(behavior))
-        ports = tuple(fold(slot) for slot in SLOT.findall(example))
-        commands[verb] = Command(verb, template, example, ports, aim)
+        commands.append(Command(template, example, tuple(fold(slot) for slot in SLOT.findall(example)), aim))
     return commands
 
 
@@ -81,10 +63,32 @@ def _aim(template: Step) -> Literal | None:
 
 
 def state_in_words(name: str, kind: FactType, things: Sequence[str]) -> str:
-    """A fact's `means`, with each thing in place of "the <its tag>" or "it"; failing that, from its name."""
+    """A fact's `means`, with each noun phrase in place of "the <its tag>" or "it"; failing that, from its name."""
     said = kind.means
-    for tag, thing in zip(kind.args, things, strict=True):
-        if not (slot := re.search(rf"\b(the {re.escape(spoken(tag))}|it)\b", said)):
-            return f"the {things[0]} is {spoken(name)}" + "".join(f" the {other}" for other in things[1:])
-        said = f"{said[: slot.start()]}the {thing}{said[slot.end() :]}"
-    return said or spoken(name)
+    for at, tag in enumerate(kind.args):
+        if not (slot := re.search(rf"\bthe {re.escape(spoken(tag))}\b", said) or re.search(r"\bit\b", said)):
+            return " ".join([things[0], "is", spoken(name), *things[1:]])
+        said = f"{said[: slot.start()]}\0{at}\0{said[slot.end() :]}"
+    return re.sub(r"\0(\d+)\0", lambda slot: things[int(slot[1])], said) or spoken(name)
+
+
+def formula_in_words(domain: Domain, formula: Formula, *, nested: bool = False) -> str:
+    if isinstance(formula, Atom):
+        kind = domain.library.facts[formula.name]
+        things = [
+            f"any {spoken(t)}" if n == ANY else f"the {spoken(n)}" for n, t in zip(formula.args, kind.args, strict=True)
+        ]
+        return with_positions(state_in_words(formula.name, kind, things), domain.world, formula.args)
+    if isinstance(formula, Not):
+        return f"it is not so that {formula_in_words(domain, formula.part)}"
+    parts = (formula_in_words(domain, part, nested=True) for part in formula.parts)
+    joined = (", and " if isinstance(formula, And) else ", or ").join(parts)
+    return f"({joined})" if nested else joined or str(formula)
+
+
+def with_positions(text: str, world: World, entities: Sequence[str]) -> str:
+    """ "In the bin" and "aside", where the world says so."""
+    for name in entities:
+        if name in world.entities and (position := world.entities[name].position):
+            text = re.sub(rf"\b(at|on|in) the {re.escape(spoken(name))}\b", position.replace("\\", "\\\\"), text)
+    return text

@@ -9,7 +9,7 @@ MOST_EXAMPLES = 6
 def example_sentences(domain: Domain) -> list[str]:
     """One for each of the commands that name the most things."""
     sentences = []
-    commands = sorted(commands_of(domain).values(), key=lambda command: -len(command.ports))
+    commands = sorted(commands_of(domain), key=lambda command: -len(command.ports))
     for turn, command in enumerate(commands[:MOST_EXAMPLES]):
         choices = [domain.choices(command.template.contract, port) for port in command.ports]
         if all(choices):

@@ -20,6 +20,7 @@ def clean_instruction(text: str) -> str:
 
 
 def as_data(text: str) -> str:
-    """Text for a prompt, without control characters or anything that a chat template would take for its own marker."""
+    """Text for a prompt, without control characters or anything that a prompt's form would take for its own marker."""
     plain = "".join(char if char.isprintable() else " " for char in unicodedata.normalize("NFKC", text))
-    return " ".join(re.sub(r"<\||\|>", " ", plain.replace("\u2019", "'")).split())
+    plain = re.sub(r"[-=]+>|\u2192", " to ", re.sub(r"<\||\|>", " ", plain.replace("\u2019", "'")))
+    return " ".join(plain.split())

@@ -1,6 +1,7 @@
 """What the planners need of a language model."""
 
-from collections.abc import Callable
+import json
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -20,10 +21,18 @@ class Prompt:
 
     system: str
     examples: tuple[tuple[str, str], ...] = ()
+    is_pattern: bool = False
+    """Whether every example and reply is one line. The local model then needs no chat markers, which cost 0.3 s."""
+
+
+def gbnf_text(text: str) -> str:
+    """A literal in a grammar."""
+    return json.dumps(text, ensure_ascii=False)
 
 
 class Model(Protocol):
     calls: int
+    obeys_grammars: bool
 
     def prepare(self, prompt: Prompt) -> None:
         """Get ready to answer quickly under this prompt."""
@@ -33,5 +42,8 @@ class Model(Protocol):
 
     def agreement(self, prompt: Prompt, question: str) -> float:
         """How likely the model is to answer yes, from 0 to 1. Only 0 or 1 where a server gives no probabilities."""
+
+    def shortlist(self, phrase: str, texts: Sequence[str]) -> list[int]:
+        """The texts nearest to the phrase, best first: as many as are worth this model's time to choose among."""
 
     def close(self) -> None: ...

@@ -44,7 +44,7 @@ class XmlPlanner:
             f"True now, unless the request says otherwise: {', '.join(map(str, self._start)) or 'nothing'}",
             _FORMAT,
         ]
-        examples = filter(None, map(self._example, commands_of(domain).values()))
+        examples = filter(None, map(self._example, commands_of(domain)))
         self._prompt = Prompt("\n\n".join(sections), tuple(examples)[:MOST_EXAMPLES])
         model.prepare(self._prompt)
 
@@ -89,7 +89,7 @@ class XmlPlanner:
             return None
         step = self._domain.step(command.template.behavior, [c[min(i, len(c) - 1)] for i, c in enumerate(choices)])
         try:
-            steps = [*shortest_plan(self._domain, self._start, step.requires, lambda _: None), step]
+            steps = [*shortest_plan(self._domain, self._start, step.requires), step]
         except NoPlan:
             return None
         leaves = [call(each) for each in steps]

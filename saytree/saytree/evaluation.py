@@ -34,7 +34,9 @@ class PaintedJob(Schema):
 class CaseLine(Schema):
     id: str | int | None = None
     kind: str = ""
+    before: Many[str] = ()
     say: str
+    answer: Many[str] = ()
     start: str = "true"
     after: str | None = None
     expect: Many[str] | PaintedJob = ()
@@ -51,6 +53,10 @@ class Case:
     must_decline: bool
     after: str | None
     job: PaintedJob | None
+    before: tuple[str, ...]
+    """Earlier instructions of the same conversation, which are carried out and not judged."""
+    answers: tuple[str, ...]
+    """To the robot's questions, in turn."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,15 +88,23 @@ def evaluate(mission: Mission, cases: Sequence[Case]) -> Iterator[Outcome]:
     for case in cases:
         start = mission.domain.starting_facts()
         start.apply(case.start)
-        mission.start_over(Facts(start))
+        mission.start_over(start)
+        for earlier in case.before:
+            mission.run(earlier, approve=lambda read_back: True)
+        start = Facts(mission.facts)
         if mission.options.job:
             reply = mission.say(case.say, after=case.after)
             result = mission.run()
             if result.status == "succeeded" and (answer := reply.result()).status != "succeeded":
                 result = replace(result, status=answer.status, message=answer.message)
         else:
-            result = mission.run(case.say, approve=lambda read_back: True)
+            result = _converse(mission, case)
         yield Outcome(case, result, *_judge(case, result, start, mission, passing))
+
+
+def _converse(mission: Mission, case: Case) -> Result:
+    answers = iter(case.answers)
+    return mission.run(case.say, approve=lambda read_back: True, answer=lambda question: next(answers, None))
 
 
 def _case(line: bytes, number: int, mission: Mission, where: str) -> Case:
@@ -105,7 +119,11 @@ def _case(line: bytes, number: int, mission: Mission, where: str) -> Case:
         must_decline = [text.strip().lower() for text in texts] == ["decline"]
         goals = () if must_decline else tuple(map(domain.formula, texts))
         name, say = number if given.id is None else given.id, clean_instruction(given.say)
-        return Case(name, given.kind, say, domain.effect(given.start), goals, must_decline, given.after, job)
+        before, answers = (tuple(map(clean_instruction, texts)) for texts in (given.before, given.answer))
+        if (before or answers) and mission.options.job:
+            raise InputError("`before` and `answer` are not for amendments to a job")
+        start = domain.effect(given.start)
+        return Case(name, given.kind, say, start, goals, must_decline, given.after, job, before, answers)
     except ValidationError as error:
         raise InputError(first_problem(error)[0], where) from error
     except json.JSONDecodeError as error:

@@ -29,6 +29,8 @@ class Options:
     model: str = "local"
     base_url: str | None = None
     model_timeout_s: float | None = None
+    quick_start: bool = False
+    """Load the local model in a third of the time, and let each reply take half longer. It suits one instruction."""
     planner: Literal["intent", "xml"] = "intent"
     vision_model: str = "local"
     vision_base_url: str | None = None
@@ -79,12 +81,16 @@ class Options:
         def absolute(given: str | Path | None) -> str | None:
             return None if given is None else str(Path(given).absolute())
 
-        kind, _, model = self.model.partition(":")
+        def absolute_model(given: str) -> str:
+            kind, _, model = given.partition(":")
+            return f"{kind}:{absolute(model)}" if model.lower().endswith(".gguf") and kind == "local" else given
+
         return replace(
             self,
             robot=self.robot_name if self.is_simulated else absolute(self.robot),
             world=self.world if self.world is None or str(self.world).lower() in WORLDS else absolute(self.world),
             job=absolute(self.job),
             library=absolute(self.library),
-            model=f"{kind}:{absolute(model)}" if model.lower().endswith(".gguf") and kind == "local" else self.model,
+            model=absolute_model(self.model),
+            vision_model=absolute_model(self.vision_model),
         )

@@ -1,10 +1,13 @@
 """The planner that the options name, and its model."""
 
+from concurrent.futures import Future
+
 from saytree.events import Listener, Working
 from saytree.options import ROBOTS, Options
 from saytree_behavior_lib.domain import Domain
+from saytree_llm_planner.background import in_background
 from saytree_llm_planner.choice import ModelChoice
-from saytree_llm_planner.intent_planner import IntentPlanner
+from saytree_llm_planner.intent.planner import IntentPlanner
 from saytree_llm_planner.jobs.amendments import AmendmentReader
 from saytree_llm_planner.model import Model
 from saytree_llm_planner.xml_planner import XmlPlanner
@@ -19,6 +22,7 @@ class Planning:
         self._listener = listener
         self._choice = ModelChoice.parse(options.model, options.base_url, options.model_timeout_s)
         self._model: Model | None = None
+        self._opening: Future[Model] | None = None
         self._planner: IntentPlanner | XmlPlanner | None = None
         self._amendment_reader: AmendmentReader | None = None
 
@@ -30,8 +34,14 @@ class Planning:
     def model_calls(self) -> int:
         return self._model.calls if self._model else 0
 
+    def warm_up(self) -> None:
+        """Start a local model that is in the cache, while the caller gets on with something else."""
+        if self._choice.is_cached and not (self._model or self._opening):
+            self._opening = in_background(self._open)
+
     def model(self) -> Model:
-        self._model = self._model or self._choice.open(lambda *progress: self._listener(Working(*progress)))
+        opening, self._opening = self._opening, None
+        self._model = self._model or (opening.result() if opening else self._open())
         return self._model
 
     def planner(self) -> IntentPlanner | XmlPlanner:
@@ -51,6 +61,19 @@ class Planning:
             self._amendment_reader = AmendmentReader(self.model(), rooms)
         return self._amendment_reader
 
+    def forget(self) -> None:
+        """End the conversation: the next words answer no question, and "it" means nothing said so far."""
+        if isinstance(self._planner, IntentPlanner):
+            self._planner.forget()
+
+    def _open(self) -> Model:
+        return self._choice.open(self._report, is_quick=self._options.quick_start)
+
+    def _report(self, activity: str, share_done: float | None) -> None:
+        self._listener(Working(activity, share_done))
+
     def close(self) -> None:
+        if self._opening:
+            self._opening.add_done_callback(lambda opened: None if opened.exception() else opened.result().close())
         if self._model:
             self._model.close()

@@ -1,17 +1,16 @@
 """A plan in plain words, for the person who must approve it."""
 
-import re
 from collections.abc import Iterator, Sequence
 
 from saytree.execution import rehearse
 from saytree_behavior_lib.contract import Step
 from saytree_behavior_lib.domain import Domain
-from saytree_behavior_lib.formula import ANY, And, Atom, Formula, Not
+from saytree_behavior_lib.formula import Formula
 from saytree_behavior_lib.names import spoken
-from saytree_llm_planner.commands import commands_of
+from saytree_llm_planner.commands import commands_of, formula_in_words
 from saytree_tree_engine.plan import Plan
 from saytree_tree_engine.task import Achieve, Perform, Stage
-from saytree_tree_engine.tree import Call, walk
+from saytree_tree_engine.tree import OpenCall, title, walk
 
 
 def _is_told(step: Step) -> bool:
@@ -22,7 +21,7 @@ def _is_told(step: Step) -> bool:
 class Reader:
     def __init__(self, domain: Domain) -> None:
         self._domain = domain
-        self._commands = {command.template.behavior: command for command in commands_of(domain).values()}
+        self._commands = {command.template.behavior: command for command in commands_of(domain)}
 
     def read_back(self, plan: Plan) -> tuple[str, ...]:
         """The goals, the steps if nothing fails, and any other step that the tree holds."""
@@ -32,13 +31,16 @@ class Reader:
             lines += [f"Never so that {self._formula(literal.formula)}." for literal in plan.task.never]
         elif plan.goal is not None:
             lines.append(f"Goal: {self._formula(plan.goal)}.")
-        expected = [step for step in rehearse(self._domain, plan).succeeded if _is_told(step)]
+        rehearsal = rehearse(self._domain, plan)
+        expected = [step for step in rehearsal.succeeded if _is_told(step)]
         lines += [f"{number}. {self._step(step)}" for number, step in enumerate(expected, 1)] or ["Nothing to do."]
-        in_tree = dict.fromkeys(node.step for node in walk(plan.root) if isinstance(node, Call))
+        lines += ["It goes on from there."] * rehearsal.is_cut_short
         usual = set(expected)
-        if others := [step for step in in_tree if _is_told(step) and step not in usual]:
+        if others := [step for step in plan.steps if _is_told(step) and step not in usual]:
             lines.append(f"If things go otherwise, it may also: {'; '.join(map(self._step, others))}.")
         if plan.verdict.status != "proven":
+            if opened := [title(node) for node in walk(plan.root) if isinstance(node, OpenCall)]:
+                lines.append(f"It takes names from its blackboard for: {'; '.join(opened)}.")
             lines.append(f"This tree is {plan.verdict.status}: {plan.verdict.reason}.")
         return tuple(lines)
 
@@ -65,23 +67,5 @@ class Reader:
         others = [f"{spoken(port)}: {spoken(name)}" for port, name in step.ports.items() if port not in command.ports]
         return f"{text} ({', '.join(others)})" if others else text
 
-    def _formula(self, formula: Formula, nested: bool = False) -> str:
-        if isinstance(formula, Atom):
-            return self._fact(formula)
-        if isinstance(formula, Not):
-            return f"it is not so that {self._formula(formula.part)}"
-        joined = (", and " if isinstance(formula, And) else ", or ").join(self._formula(p, True) for p in formula.parts)
-        return f"({joined})" if nested else joined or str(formula)
-
-    def _fact(self, atom: Atom) -> str:
-        """The fact's `means`, with each argument in place of "the <its tag>" or "it"; failing that, the fact itself."""
-        kind = self._domain.library.facts[atom.name]
-        text = kind.means
-        for name, tag in zip(atom.args, kind.args, strict=True):
-            slot = re.search(rf"\b((?:at|on|in) )?the {re.escape(spoken(tag))}\b", text) or re.search(r"\b()it\b", text)
-            if slot is None:
-                return str(atom)
-            position = slot[1] and name != ANY and self._domain.world.entities[name].position
-            thing = position or (slot[1] or "") + (f"any {spoken(tag)}" if name == ANY else f"the {spoken(name)}")
-            text = text[: slot.start()] + thing + text[slot.end() :]
-        return text or str(atom)
+    def _formula(self, formula: Formula) -> str:
+        return formula_in_words(self._domain, formula)

@@ -1,15 +1,15 @@
 """The real path from Hugging Face to a reply, on the smallest model of the default's family."""
 
 from contextlib import closing
+from dataclasses import replace
 
 import pytest
 
 from helpers import WARD_OPTIONS
 from saytree import ModelError
 from saytree_llm_planner.choice import ModelChoice
-from saytree_llm_planner.intent import intent_grammar, parse_intent
 from saytree_llm_planner.jobs.edits import Verb, edit_rules, parse_edits
-from saytree_llm_planner.local.paths import model_file
+from saytree_llm_planner.local.paths import embedder_folder, model_file
 from saytree_llm_planner.model import Prompt
 
 REPO = "HuggingFaceTB/SmolLM2-135M-Instruct"
@@ -52,11 +52,22 @@ def test_the_grammars_and_the_probabilities_work():
         "", (("take the cup", "take(cup)"), ("skip 4", "skip(4)"), ("take the pen", "take(pen)"), ("ok?", "yes"))
     )
     with closing(SMALL.open(lambda *progress: None)) as model:
-        grammar = intent_grammar({"take": 1, "ring": 0}, {"at": 2}, ["jug"])
-        assert parse_intent(model.complete(copy, "take the jug", max_tokens=60, grammar=grammar))
+        pattern = replace(CAPITALS, is_pattern=True)
+        assert model.complete(pattern, "France.", max_tokens=9) == "Paris"
+        assert model.complete(pattern, "France", max_tokens=9, grammar='root ::= " " ("Oslo" | "Lyon")') in (
+            "Oslo",
+            "Lyon",
+        )
         edits = "root ::= edit\n" + edit_rules(set(Verb), {"next"}, {"hall"})
         assert parse_edits(model.complete(copy, "skip 7", max_tokens=60, grammar=edits))
-        assert 0 < model.agreement(copy, "ok?") <= 1
+        assert 0 < model.agreement(replace(copy, is_pattern=True), "ok?") <= 1
+
+
+def test_the_shortlist_goes_by_meaning():
+    names = [*(f"bolt {number}" for number in range(40)), "curtain", "kettle"]
+    with closing(SMALL.open(lambda *progress: None, is_quick=True)) as model:
+        assert embedder_folder().exists()
+        assert names[model.shortlist("the drapes", names)[0]] == "curtain"
 
 
 def test_the_command_line_plans_on_a_real_model(cli):

@@ -12,7 +12,7 @@ FIELDS = {"status", "message", "model_calls", "plan_s", "robot_s", "recoveries",
 
 def test_the_main_job_recovers_from_a_slip_in_physics(cli, model_server):
     said = "Find the mustard bottle and put it on the tray"
-    model_server.replies[said] = "find(mustard bottle)\nput(it, tray)"
+    model_server.replies[said] = "find mustard bottle; bring it to tray"
     run = cli("run", said, "--fault", "slip", "--json", *model_server.arguments)
     assert (run.code, run.json["model_calls"], run.json["truth"]["at"]["mustard_bottle"]) == (0, 1, "tray")
     assert run.json["recoveries"] >= 1
@@ -35,7 +35,7 @@ def test_a_tree_that_hides_a_drop_does_not_succeed(cli, tmp_path):
 @pytest.mark.parametrize("seed", [0, 1])
 def test_a_condition_is_sensed_even_if_its_subject_is_out_of_view(cli, model_server, seed):
     said = "If the soup is on the desk, go to the shelf. Otherwise go home."
-    model_server.replies[said] = "if at(soup, desk): go_to(shelf)\nelse: go_home()"
+    model_server.replies[said] = "if soup is on desk: go to shelf; else: go home"
     done = [
         step["behavior"] for step in cli("run", said, "--seed", seed, "--json", *model_server.arguments).json["steps"]
     ]
@@ -96,7 +96,7 @@ def test_escape_codes_from_a_file_stay_text(cli, tmp_path):
 
 
 def test_eval_grades_each_case(cli, model_server, tmp_path):
-    model_server.replies |= {"Take the jug": "take(jug)", "Take the cat": "take(cat)"}
+    model_server.replies |= {"Take the jug": "take jug", "Take the cat": "take cat"}
     expectations = {"right": "carrying(jug)", "wrong": "near(bed_2)"}
     cases = [{"id": grade, "say": "Take the jug", "expect": expect} for grade, expect in expectations.items()]
     cases += [{"id": "declined", "say": "Take the cat", "expect": "true"}, {"id": None, "say": "Take the jug"}]

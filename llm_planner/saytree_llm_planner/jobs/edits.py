@@ -5,8 +5,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 
-from saytree_llm_planner.intent import gbnf_text
-from saytree_llm_planner.model import ModelError
+from saytree_llm_planner.model import ModelError, gbnf_text
 
 
 class Verb(StrEnum):

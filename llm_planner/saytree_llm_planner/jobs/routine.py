@@ -7,10 +7,9 @@ from dataclasses import dataclass
 from saytree_behavior_lib.errors import InputError, Question, Refusal
 from saytree_llm_planner import words as english
 from saytree_llm_planner.instruction import MAX_INSTRUCTION_LENGTH, as_data
-from saytree_llm_planner.intent import gbnf_text
 from saytree_llm_planner.jobs.edits import Edit, Verb, edit_rules, parse_edit
 from saytree_llm_planner.jobs.evidence import check_against_words, groups_in, verbs_in
-from saytree_llm_planner.model import Model, Prompt
+from saytree_llm_planner.model import Model, Prompt, gbnf_text
 from saytree_llm_planner.spoken_numbers import stated
 from saytree_llm_planner.words import stem, stems, tokens
 

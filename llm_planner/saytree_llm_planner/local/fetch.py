@@ -15,7 +15,7 @@ from tqdm.auto import tqdm
 
 from saytree_behavior_lib.errors import InputError, SaytreeError
 from saytree_llm_planner.local.convert import architecture_of, convert
-from saytree_llm_planner.local.paths import model_file
+from saytree_llm_planner.local.paths import EMBEDDER_FILES, EMBEDDER_REPO, embedder_folder, model_file
 from saytree_llm_planner.model import ModelError, Progress
 
 _WEIGHTS = "model*.safetensors"
@@ -49,6 +49,19 @@ def fetch_model(
         raise
     except Exception as error:  # the hub's client, its transport and the converters each have their own errors
         raise ModelError(f"cannot fetch {repo} into {target.parent}: {_cause(error)}") from error
+
+
+def fetch_embedder(progress: Progress) -> None:
+    target = embedder_folder()
+    staging = target.with_name(f"{target.name}.partial")
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(target.with_name(f"{target.name}.lock")):
+            if not target.exists():
+                _download(EMBEDDER_REPO, staging, list(EMBEDDER_FILES), progress)
+                staging.replace(target)
+    except Exception as error:
+        raise ModelError(f"cannot fetch {EMBEDDER_REPO} into {target.parent}: {_cause(error)}") from error
 
 
 def download_size(repo: str, timeout_s: float) -> int:

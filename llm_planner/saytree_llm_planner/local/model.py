@@ -1,80 +1,107 @@
 """The embedded model, with the reading of each standing prompt kept on disk."""
 
 import hashlib
-import json
 import math
 import os
-import secrets
 import subprocess
-import sys
-import tempfile
+from collections.abc import Sequence
 from contextlib import suppress
+from functools import cached_property
 from importlib.metadata import version
 from pathlib import Path
-from threading import Timer
+from typing import TYPE_CHECKING, Any
 
 import openai
 
-from saytree_behavior_lib.errors import InputError
 from saytree_llm_planner.client import ChatClient, messages
-from saytree_llm_planner.local.paths import cache_folder, model_file
+from saytree_llm_planner.local.paths import cache_folder, embedder_folder
+from saytree_llm_planner.local.process import stop_server
 from saytree_llm_planner.model import ModelError, Progress, Prompt
 
+if TYPE_CHECKING:
+    from saytree_llm_planner.local.embeddings import Embedder
+
 PROMPTS_KEPT = 16
-MOST_THREADS = 8
+SHORTLIST = 16
+SHORTLIST_BY_SPELLING = 40
+_LIKELIEST_TOKENS = 8
 
 
 class LocalModel(ChatClient):
-    def __init__(self, name: str, timeout_s: float, progress: Progress) -> None:
-        self._file = model_file(name)
-        if not self._file.is_file():
-            if name.lower().endswith(".gguf"):
-                raise InputError("no such model file", name)
-            from saytree_llm_planner.local.fetch import fetch_model
+    obeys_grammars = True
 
-            fetch_model(name, progress)
-        self._progress = progress
+    def __init__(
+        self, file: Path, process: subprocess.Popen[str], address: str, key: str, timeout_s: float, progress: Progress
+    ) -> None:
+        super().__init__(file.stem, f"{address}/v1", key, timeout_s, direct=True)
+        self._process, self._address, self._progress = process, address, progress
+        self._identity = str(file), file.stat().st_size, file.stat().st_mtime_ns, version("xllamacpp")
         self._prompts = cache_folder() / "prompts"
-        self._prompts.mkdir(parents=True, exist_ok=True)
-        self._prepared: Prompt | None = None
-        progress("Loading the model", None)
-        key = secrets.token_hex(16)
-        self._process, self._address = start_server(self._file, key, timeout_s, prompts=self._prompts)
-        super().__init__(name, f"{self._address}/v1", key, timeout_s, direct=True)
+        self._in_use: Prompt | None = None
 
     def prepare(self, prompt: Prompt) -> None:
-        """Restore the prompt's cache, which takes a moment, or read the prompt, which may take a minute."""
-        if prompt == self._prepared:
-            return
-        status = self._file.stat()
-        identity = repr((prompt, str(self._file), status.st_size, status.st_mtime_ns, version("xllamacpp")))
-        saved = self._prompts / f"{hashlib.sha256(identity.encode()).hexdigest()[:32]}.bin"
-        if saved.exists() and self._slot("restore", saved):
-            saved.touch()
-        else:
-            self._progress("Teaching the model this robot and world (once)", None)
-            self._request(messages(prompt, ("",)), 1, {})
-            self._save(saved)
-        self._prepared = prompt
+        if not self._saved(prompt).exists():
+            self._use(prompt)
 
     def complete(self, prompt: Prompt, *turns: str, max_tokens: int, grammar: str | None = None) -> str:
-        self.prepare(prompt)
-        return super().complete(prompt, *turns, max_tokens=max_tokens, grammar=grammar)
+        self._use(prompt)
+        self.calls += 1
+        constraint: dict[str, object] = {} if grammar is None else {"grammar": grammar}
+        if not prompt.is_pattern:
+            return self._text_of(self._request(messages(prompt, turns), max_tokens, constraint))
+        choice = self._continue(prompt, turns[-1], max_tokens=max_tokens, stop="\n", extra_body=constraint)
+        if choice.finish_reason == "length":
+            raise ModelError(f"the model's reply was cut off at its length limit: {choice.text!r}")
+        return str(choice.text).strip()
 
     def agreement(self, prompt: Prompt, question: str) -> float:
-        self.prepare(prompt)
+        self._use(prompt)
         self.calls += 1
-        reply = self._request(messages(prompt, (question,)), 1, {"logprobs": True, "top_logprobs": 8})
-        first = reply.choices[0].logprobs.content[:1] if reply.choices[0].logprobs else []
-        options = [option for token in first for option in token.top_logprobs]
-        return sum(math.exp(option.logprob) for option in options if option.token.strip().lower() == "yes")
+        logprobs = self._continue(prompt, question, max_tokens=1, logprobs=_LIKELIEST_TOKENS).logprobs
+        options = [option for token in (logprobs.content if logprobs else [])[:1] for option in token["top_logprobs"]]
+        return sum(math.exp(option["logprob"]) for option in options if option["token"].strip().lower() == "yes")
+
+    def shortlist(self, phrase: str, texts: Sequence[str]) -> list[int]:
+        if self._embedder is None:
+            return super().shortlist(phrase, texts)[:SHORTLIST_BY_SPELLING]
+        return self._embedder.nearest(phrase, texts, SHORTLIST)
 
     def close(self) -> None:
         super().close()
         stop_server(self._process)
 
-    def _constraint(self, grammar: str | None) -> dict[str, object]:
-        return {} if grammar is None else {"grammar": grammar}
+    @cached_property
+    def _embedder(self) -> "Embedder | None":
+        from saytree_llm_planner.local.embeddings import Embedder
+
+        return Embedder(embedder_folder()) if embedder_folder().exists() else None
+
+    def _continue(self, prompt: Prompt, line: str, **settings: Any) -> Any:
+        """A pattern as plain text, which the model carries on."""
+        examples = "".join(f"{given} => {reply}\n" for given, reply in prompt.examples)
+        asked = f"{line.rstrip('.')} =>" if line else ""  # even a full stop takes 50 ms to read
+        text = f"{prompt.system}\n{examples}{asked}"
+        create = self._api.completions.create
+        return self._sent(lambda: create(model=self._name, prompt=text, temperature=0, **settings)).choices[0]
+
+    def _saved(self, prompt: Prompt) -> Path:
+        return self._prompts / f"{hashlib.sha256(repr((prompt, self._identity)).encode()).hexdigest()[:32]}.bin"
+
+    def _use(self, prompt: Prompt) -> None:
+        """Restore the prompt's cache, which takes a moment, or read the prompt, which may take a minute."""
+        if prompt == self._in_use:
+            return
+        self._in_use, saved = None, self._saved(prompt)
+        if saved.exists() and self._slot("restore", saved):
+            saved.touch()
+        else:
+            self._progress("Having the model read its prompts (once)", None)
+            if prompt.is_pattern:
+                self._continue(prompt, "", max_tokens=1)
+            else:
+                self._request(messages(prompt, ("",)), 1, {})
+            self._save(saved)
+        self._in_use = prompt
 
     def _save(self, saved: Path) -> None:
         partial = saved.with_suffix(f".{os.getpid()}")
@@ -91,43 +118,3 @@ class LocalModel(ChatClient):
         except openai.APIError:
             return False
         return True
-
-
-def start_server(file: Path, key: str, timeout_s: float, **paths: Path) -> tuple[subprocess.Popen[str], str]:
-    """Give `prompts`, the folder of the prompt caches, or for a vision model its `projector`."""
-    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
-    settings = {"model": str(file), "key": key, "threads": min(cores, MOST_THREADS)}
-    settings |= {name: str(path) for name, path in paths.items()}
-    with tempfile.TemporaryFile("w+", errors="replace") as log:
-        process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "saytree_llm_planner.local.server"],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            stderr=log,
-            text=True,
-            start_new_session=True,
-            # Threads that spin while they wait slow to a crawl as soon as anything else wants a core.
-            env={"GOMP_SPINCOUNT": "1000", **os.environ},
-        )
-        assert process.stdin is not None
-        assert process.stdout is not None
-        deadline = Timer(timeout_s, process.kill)
-        deadline.start()
-        address = ""
-        try:
-            print(json.dumps(settings), file=process.stdin, flush=True)
-            address = process.stdout.readline().strip()
-        finally:
-            deadline.cancel()
-            if not address:
-                stop_server(process)
-        if not address:
-            log.seek(0)
-            cause = log.readline().strip() or f"it stopped, or took more than {timeout_s:g} s"
-            raise ModelError(f"cannot load the model: {cause}", str(file))
-    return process, address
-
-
-def stop_server(process: subprocess.Popen[str]) -> None:
-    with process:
-        process.kill()

@@ -34,8 +34,10 @@ def main() -> None:
     params.fit_params = False
     params.verbosity = 1
     params.reasoning_format = xllamacpp.common_reasoning_format.COMMON_REASONING_FORMAT_NONE
-    # The weights are repacked as they load; mapping the file as well would hold them in memory twice.
-    params.load_mode = xllamacpp.llama_load_mode.LLAMA_LOAD_MODE_NONE
+    # Weights that are repacked as they load would be in memory twice if the file were mapped as well.
+    modes = xllamacpp.llama_load_mode
+    params.no_extra_bufts = settings["quick"]
+    params.load_mode = modes.LLAMA_LOAD_MODE_MMAP if settings["quick"] else modes.LLAMA_LOAD_MODE_NONE
     params.cpuparams.n_threads = params.cpuparams_batch.n_threads = settings["threads"]
     server = xllamacpp.Server(params)
     print(server.listening_address, file=report, flush=True)

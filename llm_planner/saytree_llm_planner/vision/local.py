@@ -5,7 +5,7 @@ import secrets
 from functools import partial
 
 from saytree_behavior_lib.errors import InputError
-from saytree_llm_planner.local.model import start_server, stop_server
+from saytree_llm_planner.local.process import start_server, stop_server
 from saytree_llm_planner.model import ModelError, Progress
 from saytree_llm_planner.vision.client import VisionClient, shown
 from saytree_llm_planner.vision.paths import files_of

@@ -55,7 +55,7 @@ def _parser() -> argparse.ArgumentParser:
         )
     for each in (resume, command("log", "report on a run, finished or not")):
         each.add_argument("folder", metavar="RUN_DIR")
-    check.add_argument("tree", metavar="FILE.xml")
+    check.add_argument("tree", nargs="?", metavar="FILE.xml")
     check.add_argument("--stub-unknown", action="store_true", help="check only the structure of another project's tree")
     for each in (plan, check):
         each.add_argument("--palette", metavar="FILE", help="write the behaviors as a palette for Groot2")

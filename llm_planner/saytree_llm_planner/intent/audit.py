@@ -1,0 +1,177 @@
+"""Whether a reading is faithful to the person's words: nothing swapped for its nearest neighbour, nothing dropped.
+
+Code accounts for the words that it can. Only a clause with words left over costs a question to the model.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from saytree_behavior_lib.facts import Facts
+from saytree_behavior_lib.names import spoken
+from saytree_llm_planner.commands import with_positions
+from saytree_llm_planner.intent import english
+from saytree_llm_planner.intent.conversation import BRING_HELP
+from saytree_llm_planner.intent.judge import Judge
+from saytree_llm_planner.intent.reading import SURE_OF_ACTION, Reader, Reading, with_article
+from saytree_llm_planner.intent.referents import Referents
+from saytree_llm_planner.intent.skills import Action, Skills, State
+from saytree_llm_planner.intent.statements import Mood, Statement
+from saytree_llm_planner.intent.structure import unclear
+from saytree_llm_planner.intent.thesaurus import Family, families_of
+from saytree_llm_planner.intent.utterance import Clause
+from saytree_llm_planner.words import stem, word_set
+
+SURE_OF_REQUEST = 0.5
+SURE_OF_HINT = 0.65
+_OFTEN_MISTYPED = word_set("the and please you")
+_OF_TIME = word_set("tomorrow tonight seconds minute minutes hour hours clock twice times noon")
+_ADDING = word_set("also too first then")
+_OF_PLACING = frozenset({Family.MOVE, Family.TAKE, Family.GO, Family.EMPTY, Family.RELEASE})
+
+
+@dataclass(frozen=True)
+class Audit:
+    skills: Skills
+    reader: Reader
+    referents: Referents
+    judge: Judge
+    facts: Facts
+    statements: Sequence[Statement]
+    readings: Sequence[Reading]
+    planned: frozenset[str]
+    """The behaviors in the tree. One that was asked for as a step on the way need not have been restated."""
+
+    def check(self) -> None:
+        """Raise a Refusal or a Question that quotes the words at fault."""
+        clauses = self.referents.utterance.clauses
+        for at, clause in enumerate(clauses):
+            homed = [each for each in self.readings if each.statement.clause == at]
+            leftovers = self._leftovers(at, homed)
+            if clauses[at + 1 :] and clauses[at + 1].corrects:
+                leftovers = self._not_taken_back(clause, clauses[at + 1], leftovers, homed)
+            if not clause.is_remark:
+                self._check_names_used(clause, leftovers)
+            is_passed_over = leftovers and not clause.is_remark and all(each.clause != at for each in self.statements)
+            if homed:
+                self._check_action(clause, leftovers, homed)
+            elif is_passed_over and self.judge.is_request(str(clause)) > SURE_OF_REQUEST:
+                raise self.reader.unable(str(clause))
+
+    def _leftovers(self, at: int, homed: Sequence[Reading]) -> list[str]:
+        utterance, clause = self.referents.utterance, self.referents.utterance.clauses[at]
+        actions = [action for reading in homed or self.readings for action in _actions_of(reading)]
+        if not homed or len(self._verbs_in(clause)) > 1:
+            actions += [action for action in self.skills.actions if action.command.template.behavior in self.planned]
+        worded = {word for action in actions for word in self._wording_in(clause, action)}
+        written = {*_OFTEN_MISTYPED, *self.referents.mentions.words, *worded}
+        written.update(*(each.words[bool(homed and each.clause != at) :] for each in self.statements))
+        return [
+            word
+            for word in _without_purpose(clause.words)
+            if word not in english.FUNCTION_WORDS | english.COURTESIES
+            and stem(word) not in worded
+            and not any(utterance.is_same(word, each) for each in written)
+            and not self.referents.lexicon.tells_of(word, self._named)
+        ]
+
+    @cached_property
+    def _named(self) -> set[str]:
+        """With where they are now, as in "take the cup from the shelf"."""
+        mentions = self.referents.mentions
+        sources = {name for fact in self.facts if mentions.entities & {*fact.args[:1]} for name in fact.args}
+        return (mentions.entities | sources) - mentions.swept
+
+    @cached_property
+    def _has_trash(self) -> bool:
+        return self.referents.lexicon.tells_of("trash", self.referents.mentions.entities)
+
+    def _verbs_in(self, clause: Clause) -> set[str]:
+        return {word for word in clause.stems if word in self.skills.verbs or families_of(word, clause.stems)}
+
+    def _wording_in(self, clause: Clause, action: Action) -> set[str]:
+        """The stems by which the clause asks for this action."""
+        families = {*action.families}
+        if Family.MOVE in families:
+            families |= {Family.EMPTY, Family.RELEASE, *[Family.DISCARD] * self._has_trash}
+        alike = [
+            wording
+            for family in families
+            for wording in family.wordings
+            if wording[0] in clause.stems and family in families_of(wording[0], clause.stems)
+        ]
+        is_same = self.referents.utterance.is_same
+        own = [each for each in action.wordings if {*each} <= clause.stems or is_same(clause.words[0], each[0])]
+        stems = {word for wording in own + alike for word in wording}
+        return stems | (action.examples_vocabulary - self._verbs_in(clause)) | action.nouns
+
+    def _not_taken_back(
+        self, clause: Clause, correction: Clause, leftovers: list[str], homed: Sequence[Reading]
+    ) -> list[str]:
+        """A correction excuses one phrase of the clause before it, and must have removed something."""
+        knows = self.referents.lexicon.knows
+        keeps_both = len(self.readings) > 1 or any(english.JOINERS & {*each.statement.words} for each in self.readings)
+        is_added = correction.is_negative or _ADDING & {*correction.words, *correction.opener}
+        if keeps_both and not (leftovers or is_added) and any(map(knows, clause.words)):
+            raise unclear(f"what {str(correction)!r} takes back")
+        places = [clause.words.index(word) for word in leftovers if knows(word)]
+        if places and english.JOINERS & {*clause.words[min(places) : max(places)]}:
+            return leftovers
+        return [word for word in leftovers if homed and not knows(word)]
+
+    def _check_names_used(self, clause: Clause, leftovers: Sequence[str]) -> None:
+        lexicon, swept = self.referents.lexicon, self.referents.mentions.swept
+        for word in leftovers:
+            is_name = lexicon.named([word]) or len(lexicon.partly_named(word)) == 1 or lexicon.described(word) & swept
+            is_verb = word == clause.words[0] or stem(word) in self.skills.verbs
+            if (is_name and not is_verb) or stem(word).isdecimal() or word in _OF_TIME | english.ELSEWHERE - {"top"}:
+                raise unclear(f"what to do about {word!r} in {str(clause)!r}")
+
+    def _check_action(self, clause: Clause, leftovers: Sequence[str], homed: Sequence[Reading]) -> None:
+        doing = [each for each in homed if each.statement.mood is not Mood.NEVER]
+        is_guessed = any(self._is_guessed(clause, each) for each in doing)
+        if not doing or not (leftovers or is_guessed):
+            return
+        if clause.is_condition:
+            raise unclear(f"the condition {str(clause)!r}")
+        is_hint = is_guessed and (clause.is_remark or self.referents.request.restatement == BRING_HELP)
+        wish = english.text_of(self.referents.utterance.words) if is_hint else str(clause)
+        sureness = self.judge.is_wanted(wish, " and ".join(map(self._deed, doing)))
+        if sureness < (SURE_OF_HINT if is_hint else SURE_OF_ACTION):
+            raise self.reader.unable(str(clause))
+
+    def _is_guessed(self, clause: Clause, reading: Reading) -> bool:
+        """Whether the model supplied a thing or the action. "Cups on the tray" needs no verb."""
+        kin = {family for verb in clause.stems for family in families_of(verb, clause.stems)}
+        is_discarded = Family.DISCARD in kin and self._has_trash
+        if len(reading.entities & self.referents.mentions.inferred) > is_discarded:
+            return True
+        statement, action = reading.statement, reading.skill
+        if isinstance(action, State) or statement.mood is not Mood.DO:
+            return False
+        if clause.is_remark or self.referents.utterance.has(statement.words[0]):
+            return clause.is_remark
+        is_placing = Family.MOVE in action.families and kin <= _OF_PLACING
+        return not (is_placing or kin & action.families or self._wording_in(clause, action) & self._verbs_in(clause))
+
+    def _deed(self, reading: Reading) -> str:
+        """In the person's own nouns where they gave any, which leaves the judge only the verb to weigh."""
+        names, inferred = [choices[0][0] for choices in reading.choices], self.referents.mentions.inferred
+        things = [
+            f"the {spoken(name)}" if not phrase or name in inferred or "something" in phrase else with_article(phrase)
+            for phrase, name in zip(reading.phrases, names, strict=True)
+        ]
+        deed = with_positions(reading.skill.phrase(things), self.referents.lexicon.world, names)
+        return (
+            f"make sure {'it is not so that ' * reading.is_negated}{deed}" if isinstance(reading.skill, State) else deed
+        )
+
+
+def _actions_of(reading: Reading) -> Sequence[Action]:
+    return reading.skill.actions if isinstance(reading.skill, State) else [reading.skill]
+
+
+def _without_purpose(words: english.Words) -> english.Words:
+    """Without a closing "for my coffee"."""
+    at = english.position(words, frozenset({"for"}), 2)
+    return words if (english.JOINERS | {"minutes", "hours", "seconds"}) & {*words[at:]} else words[:at]

@@ -1,0 +1,176 @@
+"""Which entities a description fits: by the world's own words, or failing that by what the model takes it to mean."""
+
+from collections.abc import Callable, Iterator, Set
+from dataclasses import dataclass, replace
+from itertools import islice
+
+from saytree_behavior_lib.errors import Question, Refusal, unknown
+from saytree_behavior_lib.facts import Facts
+from saytree_behavior_lib.names import spoken
+from saytree_llm_planner.intent import english
+from saytree_llm_planner.intent.english import Words
+from saytree_llm_planner.intent.judge import Judge
+from saytree_llm_planner.intent.lexicon import Lexicon
+from saytree_llm_planner.intent.noun_phrases import NounPhrase, parse_noun_phrases
+from saytree_llm_planner.intent.thesaurus import CONTAINERS
+from saytree_llm_planner.words import stem
+
+SURE_OF_THING = 0.6
+SURE_OF_SIBLING = 0.93
+WORTH_ASKING = 0.3
+MOST_SUSPECTS = 3
+ALL_ARE_OFFERED = 20
+MOST_OF_A_KIND = 8
+
+
+@dataclass(frozen=True, slots=True)
+class Search:
+    """For a look-up by meaning."""
+
+    wanted: int | None
+    """How many will do, or None for all."""
+    need: str
+    """What the person remarked, which tells what "something to help" is."""
+    confirm: Callable[[str], bool]
+
+
+class Descriptions:
+    def __init__(self, lexicon: Lexicon, judge: Judge) -> None:
+        self._lexicon = lexicon
+        self._judge = judge
+
+    def by_words(self, phrase: NounPhrase, pool: Set[str]) -> Set[str]:
+        """Of the phrase's noun and modifiers. Its place and exceptions are not looked at."""
+        lexicon, content = self._lexicon, phrase.content
+        is_of_kind = len(content) == 1 and phrase.quantity in ("every", "any")
+        if is_of_kind and len(kind := lexicon.of_kind(content[0]) & pool) > 1:
+            return kind
+        named = self.named(phrase) & pool
+        fitting = set.intersection(*map(lexicon.described, content)) & pool if content else pool
+        is_group = phrase.quantity == "every" and len(fitting) > 1 and not lexicon.world.find("_".join(content))
+        if named and not is_group:
+            return named
+        if not fitting and "of" in phrase.words[1:-1]:
+            measure, contents = phrase.words[: (at := phrase.words.index("of"))], phrase.words[at + 1 :]
+            if stem(measure[-1]) in CONTAINERS:  # "a glass of milk"
+                return self.by_words(NounPhrase(contents), pool)
+        if not fitting and content[1:] and stem(content[-1]) in CONTAINERS and not lexicon.knows(content[-1]):
+            return self.by_words(NounPhrase(content[:-1]), pool)  # "the water bottle"
+        return fitting
+
+    def named(self, phrase: NounPhrase) -> set[str]:
+        words = phrase.words
+        bare = words[next((at for at, word in enumerate(words) if word not in english.DETERMINERS), 0) :]
+        return {*(self._lexicon.named(bare) or self._lexicon.named(phrase.content))}
+
+    def find(self, phrase: NounPhrase, tag: str | None, facts: Facts, search: Search) -> tuple[list[str], set[str]]:
+        """The entities that fit, and the others that the phrase names."""
+        pool = self._lexicon.pool(tag)
+        whole = NounPhrase((*phrase.words, "with", *phrase.place))
+        places = self._each_by_words(phrase.place, self._lexicon.pool(None)) if phrase.place else set()
+        if phrase.place and (not places or (not phrase.is_vague and self.named(whole) & pool)):
+            phrase, places = replace(whole, exceptions=phrase.exceptions), set()
+        if places:
+            pool = pool & {fact.args[0] for fact in facts if len(fact.args) == 2 and fact.args[1] in places}
+        purposeless = NounPhrase(phrase.head)
+        found = self.by_words(phrase, self._lexicon.pool(tag))
+        if not found and "for" in phrase.words and len(named := self.by_words(purposeless, pool)) == 1:
+            found = named if not purposeless.is_vague else found  # "the sugar for my coffee"
+        if found and not phrase.is_vague and not self.named(phrase):
+            called = {name for name in found if self._lexicon.is_called(name, phrase.content)}
+            found = found if called else set()
+        is_known = bool(found)
+        found, ruled_out, is_settled = self._without(phrase, found & pool if is_known else pool, tag)
+        if not is_known and self.named(phrase) - self._lexicon.pool(tag):
+            other = spoken(min(self.named(phrase)))
+            raise Refusal(f"the {other} is no {spoken(tag or 'thing')}; known: {self.listing(self._lexicon.pool(tag))}")
+        if not is_settled and self.named(phrase) & found and len(found) == 1:
+            raise Question(f"I did not understand {str(phrase)!r}. Please say it another way.")
+        if found and not (is_known and is_settled):
+            asked = replace(phrase, place=(), exceptions=() if is_settled else phrase.exceptions)
+            found = self._by_meaning(asked, found, tag, search)
+        return self._lexicon.in_order(found), places | ruled_out
+
+    def listing(self, names: Set[str]) -> str:
+        return unknown("", "", self._lexicon.in_order(names)).partition("known: ")[2]
+
+    def _each_by_words(self, words: Words, pool: Set[str]) -> set[str]:
+        if english.SPEAKER & {*words}:
+            return {*self._lexicon.speakers}
+        phrases = [phrase for phrase in parse_noun_phrases(words)[0] if phrase.content]
+        return {name for phrase in phrases for name in self.by_words(phrase, pool)}
+
+    def _without(self, phrase: NounPhrase, found: Set[str], tag: str | None) -> tuple[Set[str], set[str], bool]:
+        """Also says whether the world's words were enough to apply every exception."""
+        ruled_out: set[str] = set()
+        is_settled = True
+        for words in phrase.exceptions:
+            exception = parse_noun_phrases(words)[0][0]
+            lacking = {name for word in exception.content for name in self._lexicon.lacking(word)} & found
+            having = {*self.by_words(NounPhrase(exception.words), found)} if exception.content else set()
+            if exception.quantity == "bare":  # a property, so "not orange" is more than "not the orange"
+                having |= found & set.intersection(*map(self._lexicon.described, exception.content or ("",)))
+            if having and not phrase.content and phrase.quantity != "every":
+                # "Something without sugar" is of a kind that might have had some.
+                found = self._akin(having, found, tag)
+            found, ruled_out = (lacking or found) - having, ruled_out | having
+            is_settled &= bool(lacking or having)
+        return found, ruled_out, is_settled
+
+    def _akin(self, examples: Set[str], pool: Set[str], tag: str | None) -> Set[str]:
+        world = self._lexicon.world
+        tags = {each for name in examples for each in world.entities[name].tags}
+        kinds = (kind for each in tags if not (kind := self._lexicon.pool(each)) >= self._lexicon.pool(tag))
+        return frozenset[str]().union(*kinds) & pool - examples or pool
+
+    def _by_meaning(self, phrase: NounPhrase, pool: Set[str], tag: str | None, search: Search) -> set[str]:
+        text = str(phrase) if phrase.words[:1] and phrase.words[0] in english.DETERMINERS else f"the {phrase}"
+        need = f"{search.need}, " * bool(phrase.is_vague and search.need)
+
+        def meant(name: str) -> float:
+            if phrase.is_vague or phrase.exceptions:
+                return self._judge.is_wanted(f"{need}I need {text}", f"bring the {spoken(name)} to you")
+            return self._judge.is_meant(text, self._lexicon.description(name, tag))
+
+        candidates = {name for name in pool if self._has_its_numbers(name, phrase)}
+        suspects = set() if phrase.is_vague else self._suspects(phrase, candidates)
+        # "Grape juice" is no apple juice, but the judge leans to yes when the noun is the same.
+        alike = self._lexicon.described(phrase.content[-1]) if phrase.content[1:] and suspects else set()
+        if 0 < len(suspects) <= MOST_SUSPECTS:
+            scores = {name: meant(name) for name in self._lexicon.in_order(suspects)}
+        else:
+            scores = {}
+            for name in islice(self._picks(need + text, suspects or candidates, tag), search.wanted or MOST_OF_A_KIND):
+                scores[name] = meant(name)
+                if scores[name] <= SURE_OF_THING:
+                    break
+        if found := {name for name in scores if scores[name] > (SURE_OF_SIBLING if name in alike else SURE_OF_THING)}:
+            return found
+        said, nearest = " ".join(phrase.content) or str(phrase), max(scores, key=scores.__getitem__, default="")
+        if scores.get(nearest, 0) > WORTH_ASKING and search.confirm(f"By {text!r}, do you mean the {spoken(nearest)}?"):
+            return {nearest}
+        names = self._lexicon.in_order(self._lexicon.pool(tag))
+        raise Refusal(unknown(spoken(tag or "thing"), text if phrase.is_vague else said, names))
+
+    def _has_its_numbers(self, name: str, phrase: NounPhrase) -> bool:
+        """Pallet 13 is never a name for pallet 12, nor rack D for rack C."""
+        labels = [word for word in phrase.content if stem(word).isdecimal() or len(word) == 1]
+        return all(self._lexicon.tells_of(word, [name]) for word in labels)
+
+    def _suspects(self, phrase: NounPhrase, pool: Set[str]) -> set[str]:
+        """Those that share the most words with the phrase. A word that fits few counts for more."""
+        scores: dict[str, float] = {}
+        for word in phrase.content:
+            for name in (fitting := self._lexicon.described(word) & pool):
+                scores[name] = scores.get(name, 0) + 1 + 1 / (1 + len(fitting))
+        best = max(scores.values(), default=0)
+        return {name for name, score in scores.items() if score == best}
+
+    def _picks(self, text: str, pool: Set[str], tag: str | None) -> Iterator[str]:
+        """The model's choices among the nearest names, best first."""
+        names = self._lexicon.in_order(pool)
+        if len(names) > ALL_ARE_OFFERED:
+            nearest = self._judge.shortlist(text, [self._lexicon.description(name, tag) for name in names])
+            names = [names[at] for at in nearest]
+        while names:
+            yield names.pop(self._judge.best(text, [*map(spoken, names)]) if names[1:] else 0)

@@ -1,0 +1,84 @@
+"""The closed classes of English words that the checks rest on. None of them belongs to any library."""
+
+import re
+
+from saytree_llm_planner.spoken_numbers import stated
+from saytree_llm_planner.words import tokens, word_set
+
+Words = tuple[str, ...]
+
+EVERY = word_set("all every each both everything whatever what")
+ANY = word_set("a an any some either anything something another whichever")
+DEFINITE = word_set("the this that these those my your our his her their its")
+DETERMINERS = EVERY | ANY | DEFINITE
+PRONOUNS = word_set("it them that this these those they him her")
+PLACEHOLDERS = word_set(
+    "thing things stuff one ones everything anything something whatever what else rest item items place somewhere "
+    "anywhere kind type sort"
+)
+OTHER = word_set("other others another remaining else rest")
+SPEAKER = word_set("me us here myself")
+FIRST_PERSON = SPEAKER | word_set("i we my")
+PARTICLES = word_set("away up down off out back over on in")
+LOCATIVE = word_set("on in at from inside off")
+TOWARDS = word_set("to into onto towards toward")
+PLACING = TOWARDS | word_set("on in at inside down upon")
+ELSEWHERE = word_set("behind under underneath beneath below beside between above around against top through")
+"""Prepositions that put a thing somewhere other than at the place that they name."""
+PREPOSITIONS = PLACING | LOCATIVE | word_set("with for of by near using")
+COPULAS = word_set("is are am was were be been has have had gets get stays stay remains looks look seems")
+JOINERS = word_set(", and or")
+NEGATIONS = word_set("not never without avoid no nothing none neither nor")
+EXCEPTING = word_set("except but besides excluding apart than save")
+MANNERS = word_set(
+    "please pls plz kindly just also too as well now then finally again quickly quick carefully "
+    "gently safely nicely straight immediately asap soon instead afterwards currently still already really fully "
+    "properly completely either ready along"
+)
+COURTESIES = word_set(
+    "thanks thank cheers hi hey hello ok okay robot can could would will should must shall do does did want wanted "
+    "need needs like love mind let make sure ensure check verify confirm see tell whether know go goes ahead done kind "
+    "so good great nice appreciate appreciated possible able help favour favor try remember forget lot much very bit "
+    "little how about wonder wondering hope if belongs belong ends end oh yes hmm um first second last next right"
+)
+"""Words that wrap a request and add nothing to it."""
+FUNCTION_WORDS = (
+    DETERMINERS
+    | PRONOUNS
+    | PLACEHOLDERS
+    | OTHER
+    | SPEAKER
+    | PARTICLES
+    | PREPOSITIONS
+    | COPULAS
+    | JOINERS
+    | NEGATIONS
+    | EXCEPTING
+    | MANNERS
+    | word_set("which who there where different i we you")
+)
+"""Words that name neither a thing nor an action."""
+
+_LARGE_NUMBER = re.compile(
+    r"(?i)\b((thir|four|fif|six|seven|eigh|nine)teen|(twen|thir|for|fif|six|seven|eigh|nine)ty"
+    r"([ -](one|two|three|four|five|six|seven|eight|nine))?)\b"
+)
+
+
+def words_in(text: str) -> Words:
+    """Like `tokens`, but with "it's" spelt out, and with 0.5 and 50% kept whole."""
+    text = re.sub(r"(?i)\b(it|there|that|what|where|who|he|she|here)'s\b", r"\1 is", text)
+    text = re.sub(r"(?i)'re\b", " are", re.sub(r"(?i)'m\b", " am", text.replace("&", " and ")))
+    text = _LARGE_NUMBER.sub(lambda found: f"{stated(found[0])[0]:g}", text)
+    text = re.sub(r"(?i)\b(out of the way|to (one|the) side)\b", "aside", text)
+    pieces = re.split(r"(\d*\.\d+)", text.replace("%", " percent"))
+    return tuple(word for at, piece in enumerate(pieces) for word in ([piece] if at % 2 else tokens(piece)))
+
+
+def text_of(words: Words) -> str:
+    return " ".join(words).replace(" ,", ",").strip(",.;:!? ")
+
+
+def position(words: Words, among: frozenset[str], start: int = 0) -> int:
+    """Of the first of these words, or else the length."""
+    return next((at for at in range(start, len(words)) if words[at] in among), len(words))

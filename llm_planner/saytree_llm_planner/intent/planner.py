@@ -1,0 +1,158 @@
+"""The default planner: the model says what, and the contracts work out how."""
+
+import re
+from contextlib import suppress
+from dataclasses import replace
+
+from saytree_behavior_lib.domain import Domain
+from saytree_behavior_lib.errors import Question, Refusal
+from saytree_behavior_lib.facts import Facts
+from saytree_behavior_lib.formula import ANY, literals
+from saytree_llm_planner.intent import english
+from saytree_llm_planner.intent.alignment import align, statements_of
+from saytree_llm_planner.intent.answers import answer_in, calls_off
+from saytree_llm_planner.intent.audit import Audit
+from saytree_llm_planner.intent.conversation import PHRASES_REMEMBERED, Conversation, Doubt, Request
+from saytree_llm_planner.intent.descriptions import Descriptions
+from saytree_llm_planner.intent.interpreter import Interpreter
+from saytree_llm_planner.intent.judge import Judge
+from saytree_llm_planner.intent.lexicon import Lexicon
+from saytree_llm_planner.intent.noun_phrases import NounPhrase
+from saytree_llm_planner.intent.reading import Reader, Reading
+from saytree_llm_planner.intent.referents import Referents
+from saytree_llm_planner.intent.restating import Restater, without_recovery_remarks
+from saytree_llm_planner.intent.skills import Action, Skills
+from saytree_llm_planner.intent.statements import Parser
+from saytree_llm_planner.intent.structure import check_structure
+from saytree_llm_planner.intent.thesaurus import Family
+from saytree_llm_planner.intent.utterance import Utterance
+from saytree_llm_planner.model import Model
+from saytree_llm_planner.words import stem
+from saytree_tree_engine.plan import Plan, plan_task
+from saytree_tree_engine.search import NoPlan
+
+
+class IntentPlanner:
+    """It keeps up a conversation: words may answer its last question, or point to what was last spoken of."""
+
+    def __init__(self, model: Model, domain: Domain, *, recovery: bool = True) -> None:
+        self._domain = domain
+        self._recovery = recovery
+        self._skills = Skills(domain)
+        if not self._skills.actions:
+            raise Question("this library has only conditions, so there is nothing to ask for")
+        self._lexicon = Lexicon(domain.world)
+        self._judge = Judge(model)
+        self._descriptions = Descriptions(self._lexicon, self._judge)
+        self._parser = Parser(self._lexicon.knows, self._skills.has_verb)
+        self._restater = Restater(model)
+        self.forget()
+
+    def forget(self) -> None:
+        facts = self._domain.starting_facts()
+        self._conversation = Conversation(origins={fact.args[0]: fact.args[1] for fact in facts if len(fact.args) == 2})
+
+    def plan(self, instruction: str, facts: Facts) -> Plan:
+        """Raises a Refusal or a Question rather than guess."""
+        if request := self._answered(english.words_in(instruction)):
+            return self._attempt(request, facts)
+        self._judge.forget()
+        utterance = self._utterance(without_recovery_remarks(instruction))
+        self._note_whereabouts(utterance)
+        first_objection = None
+        can_serve = bool(
+            self._skills.of_family(Family.MOVE) and (self._lexicon.speakers or self._conversation.speaker_at)
+        )
+        for restatement in self._restater.restatements(utterance, self._skills.has_verb, can_serve=can_serve):
+            try:
+                return self._attempt(Request(utterance.text, restatement), facts)
+            except (Refusal, Question) as objection:
+                if isinstance(objection, NoPlan) or (
+                    isinstance(objection, Doubt) and self._is_fair(objection, utterance)
+                ):
+                    raise
+                first_objection = first_objection or (objection, self._conversation.pending)
+        assert first_objection is not None
+        self._conversation.pending = first_objection[1]
+        raise first_objection[0]
+
+    def _is_fair(self, doubt: Doubt, utterance: Utterance) -> bool:
+        """ "Where are you?" is no question to ask of someone who never spoke of themselves."""
+        return doubt.point != "speaker" or bool(english.SPEAKER & {*utterance.words})
+
+    def _answered(self, words: english.Words) -> Request | None:
+        pending, self._conversation.pending = self._conversation.pending, None
+        if pending is None:
+            return None
+        request, doubt = pending
+        if calls_off(words):
+            raise Refusal("all right, I will leave it")
+        try:
+            answer = answer_in(words, doubt, self._descriptions, self._skills.has_verb)
+        except Doubt as narrower:
+            self._conversation.pending = request, narrower
+            raise
+        return None if answer is None else replace(request, answers={**request.answers, doubt.point: answer})
+
+    def _attempt(self, request: Request, facts: Facts) -> Plan:
+        try:
+            return self._read(request, facts)
+        except Doubt as doubt:
+            self._conversation.pending = request, doubt
+            raise
+
+    def _read(self, request: Request, facts: Facts) -> Plan:
+        utterance, conversation = self._utterance(request.instruction), self._conversation
+        lines = align(self._parser.lines(request.restatement), utterance)
+        if not lines:
+            raise Question("I heard nothing to do in that. What would you like?")
+        check_structure(utterance, lines)
+        statements, in_hand = statements_of(lines), self._in_hand(facts)
+        arrivals = (action.literal([]) for action in self._skills.of_family(Family.GO))
+        here = tuple(name for aim in arrivals if aim for fact in facts.matching(aim.atom) for name in fact.args)
+        referents = Referents(
+            self._lexicon, self._descriptions, utterance, request, conversation, Facts(facts), in_hand, here
+        )
+        reader = Reader(self._skills, referents, self._judge, {stem(each.words[0]) for each in statements})
+        interpreter = Interpreter(self._domain, self._skills, reader, referents)
+        task = interpreter.task(lines)
+        if not task.stages:
+            raise Question("I heard nothing to do in that. What would you like?")
+        plan = plan_task(self._domain, facts, task, recovery=self._recovery)
+        planned = frozenset(step.behavior for step in plan.steps)
+        Audit(self._skills, reader, referents, self._judge, facts, statements, interpreter.readings, planned).check()
+        self._remember(referents, interpreter.wishes, facts)
+        return plan
+
+    def _remember(self, referents: Referents, readings: list[Reading], facts: Facts) -> None:
+        conversation = self._conversation
+        conversation.pending = None
+        conversation.spoken_of = [*conversation.spoken_of, *referents.latest][-PHRASES_REMEMBERED:]
+        for reading in readings:
+            if isinstance(reading.skill, Action) and not reading.is_negated:
+                conversation.last_command = reading.skill, reading.choices
+        for fact in facts:
+            if len(fact.args) == 2 and fact.args[0] in referents.mentions.entities:
+                conversation.origins[fact.args[0]] = fact.args[1]
+
+    def _note_whereabouts(self, utterance: Utterance) -> None:
+        """ "I am at table 6" says where "me" is, for this instruction alone: people move."""
+        self._conversation.speaker_at = None
+        for clause in utterance.clauses:
+            if found := re.fullmatch(r"(?:i am|we are) (?:sitting |standing |over )?(?:at|in|by|on) (.+)", str(clause)):
+                places = self._descriptions.by_words(NounPhrase(english.words_in(found[1])), self._lexicon.pool(None))
+                with suppress(ValueError):
+                    (self._conversation.speaker_at,) = places
+
+    def _utterance(self, text: str) -> Utterance:
+        return Utterance(text, self._lexicon.knows, self._skills.has_verb)
+
+    def _in_hand(self, facts: Facts) -> tuple[str, ...]:
+        """What occupies the robot: the subject of a fact that some behavior needs to be true of nothing."""
+        occupying = dict.fromkeys(
+            literal.atom
+            for action in self._skills.actions
+            for literal in literals(action.command.template.requires)
+            if not literal.positive and literal.atom.args == (ANY,)
+        )
+        return tuple(dict.fromkeys(fact.args[0] for pattern in occupying for fact in facts.matching(pattern)))

@@ -1,0 +1,225 @@
+"""Which entities a person means, and how many of them. It asks when the words fit several."""
+
+import math
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from itertools import combinations, islice, product, takewhile
+
+from saytree_behavior_lib.contract import Quantity
+from saytree_behavior_lib.errors import Question, Refusal
+from saytree_behavior_lib.facts import Facts
+from saytree_llm_planner.intent import english
+from saytree_llm_planner.intent.conversation import BRING_HELP, Choices, Conversation, Doubt, Request
+from saytree_llm_planner.intent.descriptions import Descriptions, Search
+from saytree_llm_planner.intent.english import Words
+from saytree_llm_planner.intent.lexicon import Lexicon
+from saytree_llm_planner.intent.noun_phrases import NounPhrase, parse_noun_phrases
+from saytree_llm_planner.intent.utterance import Clause, Utterance
+from saytree_llm_planner.spoken_numbers import implied, stated
+from saytree_llm_planner.words import word_set
+
+MOST_CHOICES = 500
+KNOWN, POINTED, PARTLY_KNOWN, UNKNOWN, RUN_ON, UNFIT = 3.0, 2.0, 1.5, 1.0, 0.5, -1.0
+"""How well some words would do for a port, as far as can be told without the model."""
+
+_IN_HAND = word_set("holding held carrying hand gripper")
+_AMOUNTS = word_set("half quarter full")
+
+
+@dataclass
+class Mentions:
+    """What has been linked so far in one instruction."""
+
+    entities: set[str] = field(default_factory=set)
+    words: set[str] = field(default_factory=set)
+    """The person's words that the links account for."""
+    inferred: set[str] = field(default_factory=set)
+    """Entities that the model supplied and the person did not name."""
+    swept: set[str] = field(default_factory=set)
+    """Entities taken only as members of a group, such as "everything"."""
+    left_alone: set[str] = field(default_factory=set)
+
+
+@dataclass
+class Referents:
+    lexicon: Lexicon
+    descriptions: Descriptions
+    utterance: Utterance
+    request: Request
+    conversation: Conversation
+    facts: Facts
+    in_hand: tuple[str, ...]
+    whereabouts: tuple[str, ...]
+    """Where the robot stands."""
+    mentions: Mentions = field(default_factory=Mentions)
+    latest: list[Choices] = field(default_factory=list)
+    """Of this instruction, the latest last."""
+
+    @property
+    def speakers(self) -> list[str]:
+        return [self.conversation.speaker_at] if self.conversation.speaker_at else self.lexicon.speakers
+
+    def fit(self, words: Words, tag: str | None) -> float:
+        return min(self._fit(phrase, tag) for phrase in self._phrases(words, tag)[0])
+
+    def resolve(self, words: Words, tag: str | None, clause: Clause, *, wants_one: bool = False) -> Choices:
+        """With `wants_one`, "water" or "chips" is any that there is, as in an order at a counter."""
+        phrases, is_choice = self._phrases(words, tag)
+        each = [self._resolve(phrase, tag, clause, wants_one) for phrase in phrases]
+        if is_choice:
+            return [choice for choices in each for choice in choices]
+        return [tuple(dict.fromkeys(sum(choices, ()))) for choices in islice(product(*each), MOST_CHOICES)]
+
+    def amount(self, words: Words, quantity: Quantity) -> Choices:
+        """A number that the person said. "Half" and "50%" are 0.5 where the quantity is a share."""
+        said = self.utterance.text
+        given = next(iter(stated(" ".join(words))), 50.0 if "half" in words else math.nan)
+        if not {given, round(given * 100, 6)} & implied(said, amounts=True):
+            raise Question("How much? Please give a number.")
+        is_percent = quantity.most <= 1 < given and re.search(r"%|per ?cent|half|quarter|full", said)
+        self.mentions.words |= {f"{given:g}", f"{given * 100:g}", "half", "percent"}
+        try:
+            return [(quantity.read(str(given / 100 if is_percent else given)),)]
+        except ValueError as error:
+            raise Refusal(f"the amount {error}") from error
+
+    def settle(self, question: str, point: object, candidates: Sequence[str]) -> Choices:
+        """The person's answer, which is asked for if it has not been given."""
+        answer = self.request.answers.get(point)
+        if not isinstance(answer, list):
+            raise Doubt(f"{question} Known: {self.descriptions.listing({*candidates})}", point, candidates)
+        return answer
+
+    def _phrases(self, words: Words, tag: str | None) -> tuple[list[NounPhrase], bool]:
+        if self.lexicon.named(words):  # a name may itself hold an "and" or an "on"
+            return [NounPhrase(words)], False
+        phrases, is_choice = parse_noun_phrases(words)
+        pool = self.lexicon.pool(tag)
+        for at, phrase in enumerate(phrases):  # "racks A and C", "the red and green crates"
+            fuller = [(*phrases[0].content[:1], *phrase.words), (*phrase.words, *phrases[-1].content[-1:])]
+            if len(phrases) > 1 and len(phrase.words) == 1 and not self.descriptions.named(phrase) & pool:
+                named = (each for each in fuller if {*self.lexicon.named(each)} & pool)
+                phrases[at] = replace(phrase, words=next(named, phrase.words))
+        return phrases, is_choice
+
+    def _fit(self, phrase: NounPhrase, tag: str | None) -> float:
+        pool = self.lexicon.pool(tag)
+        if _is_speaker(phrase) and len(phrase.words) == 1:
+            return (KNOWN if pool & {*self.speakers} else UNFIT) if self.speakers else UNKNOWN
+        if phrase.is_pronoun or self._is_in_hand(phrase):
+            return POINTED if self._antecedent(tag) else UNKNOWN
+        if self._runs_on(phrase) or (phrase.words[:1] == ("back",) and not self.lexicon.partly_named("back")):
+            return RUN_ON
+        if not phrase.content and not self.descriptions.named(phrase):
+            return POINTED if phrase.place or phrase.exceptions or phrase.quantity != "any" else UNKNOWN
+        if self.descriptions.by_words(phrase, pool):
+            return KNOWN if not phrase.place else KNOWN - 0.1 if any(map(self.lexicon.knows, phrase.place)) else POINTED
+        if self.descriptions.by_words(phrase, self.lexicon.pool(None)) and not phrase.is_vague:
+            return UNFIT if self.descriptions.named(phrase) else RUN_ON
+        return PARTLY_KNOWN if any(self.lexicon.described(word) & pool for word in phrase.content) else UNKNOWN
+
+    def _runs_on(self, phrase: NounPhrase) -> bool:
+        """Whether the words go on past one thing, into where it is to go. "Something to drink" does not."""
+        words = (*phrase.words, *phrase.place, *sum(phrase.exceptions, ()))
+        if self.lexicon.named([word for word in words if word != "the"]):
+            return False
+        after_to = words[english.position(words, english.TOWARDS) + 1 :]
+        is_goal = any(
+            f"to {article} {''.join(after_to[:1])}" in " ".join(self.utterance.words) for article in ("the", "my")
+        )
+        is_purpose = phrase.is_vague and not (
+            is_goal or english.TOWARDS & {*after_to} or any(map(str.isdecimal, after_to))
+        )
+        words = tuple(word for word in words if not (word in english.ELSEWHERE and self.lexicon.partly_named(word)))
+        return bool((after_to and not is_purpose) or (english.ELSEWHERE | english.SPEAKER - {"here"}) & {*words})
+
+    def _resolve(self, written: NounPhrase, tag: str | None, clause: Clause, wants_one: bool) -> Choices:
+        pool = self.lexicon.in_order(self.lexicon.pool(tag))
+        if _is_speaker(written):
+            here: Choices = [(name,) for name in self.speakers if name in pool]
+            choices = here if len(here) == 1 else self.settle("Where are you?", "speaker", pool)
+        elif self._is_in_hand(written):
+            self.mentions.words |= _IN_HAND
+            choices = [self.in_hand]
+        elif written.is_pronoun:
+            choices = self._antecedent(tag) or self.settle(f"What do you mean by {str(written)!r}?", written, pool)
+        else:
+            choices = self._described(
+                replace(written, words=self.utterance.as_said(written.words, clause)), tag, wants_one
+            )
+        self.mentions.entities |= {name for choice in choices for name in choice}
+        return choices
+
+    def _described(self, phrase: NounPhrase, tag: str | None, wants_one: bool) -> Choices:
+        quantity = phrase.quantity
+        if quantity == "bare":
+            quantity = "any" if wants_one else "every" if phrase.is_plural else "one"
+        elif "anything" in phrase.words and not wants_one:
+            quantity = "every"
+        count = None if self.lexicon.named([w for w in phrase.words if w not in english.DETERMINERS]) else phrase.count
+        found, named = self.descriptions.find(phrase, tag, self.facts, self._search(quantity, count))
+        if len(found) > 1 and english.OTHER & {*phrase.words}:
+            found = self._others(found, has_noun=bool(phrase.content) or "else" in phrase.words)
+        if len(found) > 1:
+            found = [name for name in found if name not in self.mentions.left_alone]
+        choices = self._quantify(phrase, found, quantity, count)
+        chosen = {name for choice in choices for name in choice}
+        self.mentions.entities |= named
+        self.mentions.words |= {*phrase.words}
+        self.mentions.swept |= chosen if len(chosen) > 1 else set()
+        if phrase.content and not any(map(self.utterance.has, phrase.content)):
+            self.mentions.inferred |= chosen
+        return choices
+
+    def _search(self, quantity: str, count: int | None) -> Search:
+        clauses = self.utterance.clauses
+        need = next((str(each) for each in clauses if each.is_remark and "something" not in each.words), "")
+        if self.request.restatement == BRING_HELP:
+            need = english.text_of(self.utterance.words)
+            self.mentions.words |= {*self.utterance.words}
+        return Search(count or (None if quantity == "every" else 1), need, self.request.confirm)
+
+    def _quantify(self, phrase: NounPhrase, found: list[str], quantity: str, count: int | None) -> Choices:
+        if not found:
+            raise Question(f"I know of nothing that fits {str(phrase)!r}. What do you mean?")
+        if count and (count > len(found) or (count < len(found) and quantity != "any")):
+            return self.settle(f"You said {str(phrase)!r}, and I know of {len(found)}. Which?", phrase, found)
+        if quantity == "any":
+            return list(islice(combinations(found, count or 1), MOST_CHOICES))
+        if quantity == "every" or len(found) == 1:
+            return [tuple(found)]
+        recent = [name for choices in self._salient()[-1:] for choice in choices for name in choice if name in found]
+        return (
+            [tuple(recent)]
+            if len(recent) == 1
+            else self.settle(f"Which do you mean by {str(phrase)!r}?", phrase, found)
+        )
+
+    def _others(self, found: list[str], *, has_noun: bool) -> list[str]:
+        before = takewhile(lambda word: word not in english.OTHER, self.utterance.words)
+        named = [names for word in before if len(names := self.lexicon.partly_named(word)) == 1]
+        known = self.mentions.entities.union(self.in_hand, *named) & {*found}
+        earlier = ({*choice} & {*found} for choices in reversed(self.conversation.spoken_of) for choice in choices)
+        known = known or next(filter(None, earlier), set())
+        kind = {*found} if has_noun or not known else {each for name in known for each in self.lexicon.siblings(name)}
+        return [name for name in found if name in kind - known] or found
+
+    def _salient(self) -> list[Choices]:
+        return [*self.conversation.spoken_of, *([[self.in_hand]] if self.in_hand else []), *self.latest]
+
+    def _antecedent(self, tag: str | None) -> Choices | None:
+        pool = self.lexicon.pool(tag)
+        return next((each for each in reversed(self._salient()) if all({*choice} <= pool for choice in each)), None)
+
+    def _is_in_hand(self, phrase: NounPhrase) -> bool:
+        said = {*phrase.words, *phrase.place} - english.FUNCTION_WORDS
+        return bool(self.in_hand and said) and said <= _IN_HAND
+
+
+def amount_fit(words: Words) -> float:
+    return KNOWN - 0.1 * len(words) if stated(" ".join(words)) or _AMOUNTS & {*words} else UNFIT
+
+
+def _is_speaker(phrase: NounPhrase) -> bool:
+    return bool(english.SPEAKER & {*phrase.words}) and not phrase.content and not english.PLACEHOLDERS & {*phrase.words}

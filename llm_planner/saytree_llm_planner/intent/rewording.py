@@ -1,0 +1,89 @@
+"""Other ways to put a statement, for English idioms that stand for moving a thing, and for the person's own verb."""
+
+from collections.abc import Iterator
+
+from saytree_llm_planner.intent import english
+from saytree_llm_planner.intent.english import Words, position
+from saytree_llm_planner.intent.matching import Match, Matcher
+from saytree_llm_planner.intent.referents import KNOWN, PARTLY_KNOWN, POINTED, Referents
+from saytree_llm_planner.intent.skills import Skills
+from saytree_llm_planner.intent.statements import Mood, Statement
+from saytree_llm_planner.intent.thesaurus import Family, families_of
+from saytree_llm_planner.words import stem, word_set
+
+_OF_THE_IDIOM = word_set("away out rid of go down")
+_INTO = english.PLACING - {"on", "down"}
+
+
+class Rewording:
+    def __init__(self, skills: Skills, referents: Referents, matcher: Matcher, claimed_verbs: set[str]) -> None:
+        """`claimed_verbs` are the stems with which the model's statements open."""
+        self._skills = skills
+        self._referents = referents
+        self._matcher = matcher
+        self._claimed_verbs = claimed_verbs
+
+    def matches(self, statement: Statement) -> Iterator[Match]:
+        """The best match of each wording, in the order in which they are to be preferred."""
+        verb, rest, said = statement.words[0], statement.words[1:], self._said(statement)
+        if own := self._own_verb(statement):
+            match = self._best((*own, *rest[bool(english.PARTICLES & {*rest[:1]}) :]))
+            if match and match.least_fit >= PARTLY_KNOWN and all(match.phrases):
+                yield match
+        yield from filter(None, map(self._best, self._idioms(verb, rest, said)))
+        yield from filter(None, [self._best(statement.words)])
+        # "Shelve it", "bin it"
+        if statement.mood is Mood.DO and self._referents.lexicon.partly_named(verb) and verb in said:
+            match = self._best(("bring", *rest, "to", verb))
+            yield from [match] if match and match.least_fit >= POINTED else []
+
+    def _idioms(self, verb: str, rest: Words, said: Words) -> Iterator[Words]:
+        families = families_of(stem(verb), {*rest})
+        things = tuple(word for word in rest if word not in _OF_THE_IDIOM)
+        goal_at = position(things, english.PLACING, 1)
+        if Family.EMPTY in families and goal_at < len(things):
+            yield ("bring", "everything", "from", *things[:goal_at], "to", *things[goal_at + 1 :])
+        if Family.DISCARD in families and self._is_thrown_away(verb, rest):
+            yield ("bring", *things[: position(things, _INTO, 1)], "to", "trash")
+        if Family.RELEASE in families and goal_at >= len(things):
+            yield ("put", *things, "down")
+        is_fetched = verb == "fetch" or (verb in ("get", "grab", "take", "have") and ("me" in said or said[0] == "i"))
+        is_served = rest[:1] in (("me",), ("us",)) or (is_fetched and self._referents.speakers)
+        if is_served and rest[-2:] != ("to", "me"):
+            wanted = rest[:-2] if rest[-2:] == ("for", "me") else rest
+            yield ("bring", *(word for word in wanted if word not in english.SPEAKER), "to", "me")
+
+    def _is_thrown_away(self, verb: str, rest: Words) -> bool:
+        """Whether the world has a place for trash, and the words name no other."""
+        goal = rest[position(rest, _INTO, 1) + 1 :]
+        is_aimed = "at" in rest or (verb == "throw" and not (goal or {"away", "out"} & {*rest}))
+        return not is_aimed and self._referents.fit(("trash", *goal), None) >= KNOWN
+
+    def _own_verb(self, statement: Statement) -> Words:
+        """The person's verb and its particle, if the model wrote another in place of one that the robot knows."""
+        referents, said, written = self._referents, self._said(statement), {*map(stem, statement.words)}
+        if stem(statement.words[0]) in map(stem, referents.utterance.words):
+            return ()
+        verbs = [
+            word
+            for word in said
+            if self._skills.has_verb(word)
+            and stem(word) not in self._claimed_verbs | written
+            and (word == said[0] or not referents.lexicon.knows(word))
+        ]
+        kin = families_of(stem(statement.words[0]), written)
+        alike = [word for word in verbs if kin & families_of(stem(word), {*said})]
+        verb = "".join(alike[:1] or verbs[-1:])
+        is_served = referents.speakers and english.SPEAKER & {*statement.words} and "pick" not in said
+        if not verb or (
+            is_served and families_of(stem(verb)) & {Family.TAKE, Family.MOVE} and english.FIRST_PERSON & {*said}
+        ):
+            return ()
+        after = said[said.index(verb) + 1 :]
+        return (verb, *dict.fromkeys(word for word in (*after[:1], *after[-1:]) if word in english.PARTICLES - {"in"}))
+
+    def _said(self, statement: Statement) -> Words:
+        return self._referents.utterance.clauses[statement.clause].words
+
+    def _best(self, words: Words) -> Match | None:
+        return next(iter(self._matcher.commands(words)), None)

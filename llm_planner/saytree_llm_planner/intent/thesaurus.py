@@ -1,0 +1,91 @@
+"""Everyday words that mean the same. They vouch for a reading, which saves a question to the model."""
+
+from collections.abc import Collection
+from enum import Enum
+
+from saytree_llm_planner.words import stem, stems, word_set
+
+Wording = tuple[str, ...]
+"""The stems of a verb and of the words that go with it, such as (switch, on)."""
+
+
+class Family(Enum):
+    """Verbs for one action, and how many things it takes."""
+
+    MOVE = (
+        2,
+        "bring, take, carry, deliver, move, put, place, set, leave, drop, drop off, send, serve, transport, transfer, "
+        "convey, haul, store, stow, park, return, give, hand, pass, fetch, get, lay, shift, relocate, stick, "
+        "pop, stash",
+    )
+    TAKE = 1, "pick up, pick, grab, take, lift, hold, fetch, get, collect, retrieve, grasp, grip, seize, carry"
+    GO = 1, "go, drive, move, head, walk, come, travel, navigate, return, approach, proceed, visit, get to"
+    FIND = 1, "find, locate, look for, search, spot, detect"
+    START = 1, "switch on, turn on, power on, power up, activate, start, enable, fire up, run"
+    STOP = 1, "switch off, turn off, power off, power down, shut off, shut down, deactivate, stop, disable, halt"
+    RAISE = 1, "turn up, raise, increase"
+    LOWER = 1, "turn down, lower, reduce, decrease"
+    OPEN = 1, "open"
+    CLOSE = 1, "close, shut"
+    CLEAN = 1, "clean, wipe, wash, mop, sweep, tidy, scrub, dust, rinse"
+    MAKE = 1, "make, prepare, brew"
+    CALL = 1, "call, page, summon"
+    DISCARD = 1, "throw away, throw out, throw, discard, dispose, get rid, toss, chuck, dump, trash, bin"
+    RELEASE = 1, "let go, release, put down, set down, drop"
+    EMPTY = 2, "clear, empty, strip, unload"
+
+    def __init__(self, things: int, verbs: str) -> None:
+        self.things = things
+        self.wordings = tuple(tuple(stems(verb)) for verb in verbs.split(","))
+
+
+VERBS = frozenset(wording[0] for family in Family for wording in family.wordings)
+LIGHT_VERBS = frozenset(stems("take put get make give do have go set move use"))
+"""They mean little without the noun that follows, as in "take a picture"."""
+CONTAINERS = frozenset(
+    stems(
+        "can tin box bottle jar bag pack packet carton cup mug glass bowl plate tube crate drum pallet sample bar "
+        "piece serving portion slice bit pair roll station area room zone"
+    )
+)
+"""A thing named "soup can" may be called "the soup", but one named "apple juice" not "the apple"."""
+PARTICIPLES = {
+    "lit": "light",
+    "held": "hold",
+    "made": "make",
+    "found": "find",
+    "taken": "take",
+    "swept": "sweep",
+    "brought": "bring",
+    "thrown": "throw",
+}
+
+_SYNONYMS = (
+    "trash bin garbage rubbish waste",
+    "fridge refrigerator",
+    "big large huge",
+    "small little tiny",
+    "drink beverage",
+    "can tin",
+    "light lamp",
+    "gray grey",
+    "chips crisps",
+    "cookie biscuit",
+    "area station zone",
+)
+_ALIKE = {stem(word): frozenset(stems(group)) for group in _SYNONYMS for word in word_set(group)}
+
+
+def synonyms(word_stem: str) -> frozenset[str]:
+    return _ALIKE.get(word_stem, frozenset({word_stem}))
+
+
+def is_worded(wording: Wording, verb: str, others: Collection[str]) -> bool:
+    return wording[0] == verb and all(word in others for word in wording[1:])
+
+
+def families_of(verb: str, others: Collection[str] = ()) -> set[Family]:
+    """From stems. The longest wording decides, so "shut off" is not "shut"."""
+    fits = [(len(each), family) for family in Family for each in family.wordings if is_worded(each, verb, others)]
+    longest = max((length for length, _ in fits), default=0)
+    return {family for length, family in fits if length == longest}

@@ -1,0 +1,194 @@
+"""What the person said, cut into clauses. The model's restatement is checked against this."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from rapidfuzz.distance import OSA
+
+from saytree_llm_planner.intent import english
+from saytree_llm_planner.intent.english import Words, text_of, words_in
+from saytree_llm_planner.intent.thesaurus import synonyms
+from saytree_llm_planner.words import count_of, stem, word_set
+
+_SENTENCE_ENDS = word_set(". ; ! ?")
+_CONNECTIVES = word_set(": then but before after once when otherwise if unless because so while since until else")
+_SUBJECTS = word_set("i we it there he she they everyone someone somebody whoever whichever nobody")
+_WISHES = word_set("want wants need needs like love should must go goes belong belongs please also")
+_DEMANDS = word_set("sure ensure verify check confirm if unless whether")
+_CORRECTION = re.compile(
+    r"(?:(?:oh|oops|hm+|um|er|no(?= ,| wait| not| i | the | an? | to | on | in |$)|wait|sorry(?! to| for)"
+    r"|actually|rather|i meant?|make (?:that|it)(?= the | an? | \d)"
+    r"|(?:scratch|forget) that|correction|on second thoughts?)(?: ,)?(?: |$))+"
+)
+_HARMLESS_NEGATION = re.compile(
+    r"\bnot (forget|mind|worry|hesitate|care|you|too much trouble)\b|\b(why|or) not\b"
+    r"|\bno (rush|hurry|problem|worries)\b"
+)
+_ONLY_MANNERS = re.compile(
+    r"(you (can|could|would|will|please|do not mind|have time|get a)|possible|need be"
+    r"|you (prefer|like|want)|(it|that) is (ok|okay|fine|alright|possible|easier|not too))\b"
+)
+_LONG_WORD = 7
+_MOST_MODIFIERS = 3
+
+
+@dataclass(frozen=True)
+class Clause:
+    words: Words
+    opener: Words
+    """The punctuation and connectives before it."""
+    sentence: int
+    corrects: bool
+    """Whether it takes back some of the clause before: "no wait, the tray"."""
+    is_demanded: bool = False
+    """Whether it goes on with a "make sure" or an "if", and so is no remark."""
+
+    def __str__(self) -> str:
+        return text_of(self.words)
+
+    @cached_property
+    def stems(self) -> frozenset[str]:
+        return frozenset(map(stem, self.words))
+
+    @property
+    def is_condition(self) -> bool:
+        has_content = self.words not in (("not",), ("so",))
+        return bool({"if", "unless"} & {*self.opener}) and has_content and not _ONLY_MANNERS.match(str(self))
+
+    @property
+    def is_negative(self) -> bool:
+        negations = english.NEGATIONS & {*_HARMLESS_NEGATION.sub("", str(self)).split()}
+        return bool(negations) and self.words != ("not",)
+
+    @property
+    def is_remark(self) -> bool:
+        """Whether it only tells of something, as "my back hurts" does."""
+        if self.is_condition or self.is_demanded or {"before", "after", "once", "when"} & {*self.opener}:
+            return False
+        if {"because", "since", "while"} & {*self.opener} or ("so" in self.opener and self.words[0] in _SUBJECTS):
+            return True
+        opens = self.words[0] in _SUBJECTS | english.DEFINITE or self.words[:2] == ("everything", "is")
+        tells = self.words[0] in _SUBJECTS | {"my", "our"} or bool(english.COPULAS & {*self.words})
+        return opens and tells and not (_WISHES & {*self.words} or "to be" in str(self) or self.words[-1] == "too")
+
+
+class Utterance:
+    def __init__(self, text: str, is_thing: Callable[[str], bool], is_verb: Callable[[str], bool]) -> None:
+        self.text = text
+        self.words = words_in(text)
+        self.is_thing, self._is_verb = is_thing, is_verb
+        self.clauses = list(self._clauses()) or [Clause(self.words or ("",), (), 0, False)]
+
+    def has(self, word: str) -> bool:
+        return any(self.is_same(said, word) for said in self.words)
+
+    def is_same(self, said: str, written: str) -> bool:
+        """Whether the model's word is the person's, or a synonym, or mends a slip of the finger."""
+        if stem(said) in synonyms(stem(written)):
+            return True
+        is_slip = said.isalpha() and len(said) > 2 and not (self.is_thing(said) or self._is_verb(said))
+        return is_slip and OSA.distance(said, written) <= 1 + (len(said) >= _LONG_WORD)
+
+    def as_said(self, written: Words, clause: Clause) -> Words:
+        """A noun phrase with the determiners, modifiers and plural that the model left off."""
+        skipped = english.DETERMINERS - english.PLACEHOLDERS
+        first = next((at for at, word in enumerate(written) if word not in skipped), len(written))
+        core = written[first:]
+        places = [
+            (self._run(each.words[at:], core), each is clause, each.words, at)
+            for each in self.clauses
+            for at in range(len(each.words))
+        ]
+        length, _, said, at = max(places, key=lambda place: place[:2])
+        if not length:
+            return written
+        core = (
+            *(s if stem(s) == stem(w) else w for s, w in zip(said[at : at + length], core, strict=False)),
+            *core[length:],
+        )
+        lead = self._lead(said, at)
+        # "Of the cans, take both" has its quantity apart from its noun, and only the model has joined them.
+        joined = tuple(word for word in written[:first] if word in english.EVERY and word in self.words)
+        return (*(() if {*joined} <= {*lead} else joined), *lead, *core)
+
+    def _run(self, said: Words, written: Words) -> int:
+        if said[0] == "can" and said[1:2] in (("you",), ("i",), ("we",)):
+            return 0
+        pairs = list(zip(said, written, strict=False))
+        return next((at for at, pair in enumerate(pairs) if not self.is_same(*pair)), len(pairs))
+
+    def _lead(self, said: Words, end: int) -> Words:
+        start = end
+        while start > max(end - _MOST_MODIFIERS, 1) and self._is_modifier(said[start - 1]):
+            start -= 1
+        if start and not self._is_determiner(said[start - 1]):
+            return tuple(word for word in said[start:end] if self.is_thing(word))
+        while start and (self._is_determiner(said[start - 1]) or said[start - 1] == "of"):
+            start -= 1
+        return said[start + (said[start] == "of") : end]
+
+    def _is_determiner(self, word: str) -> bool:
+        return word in english.DETERMINERS - english.PLACEHOLDERS - {"either", "that"} or bool(count_of(word))
+
+    def _is_modifier(self, word: str) -> bool:
+        is_plain = word not in english.FUNCTION_WORDS - english.OTHER - {"different"}
+        return (
+            is_plain
+            and word not in english.ELSEWHERE - {"top"}
+            and not count_of(word)
+            and (self.is_thing(word) or not self._is_verb(word))
+        )
+
+    def _clauses(self) -> Iterator[Clause]:
+        opener: Words = ()
+        start = sentence = 0
+        corrects = has_begun = demands = False
+        for at in range(len(self.words) + 1):
+            is_break = at == len(self.words) or self._breaks(at, start)
+            if not is_break and not self._opens_prohibition(at):
+                continue
+            words, start = self.words[start:at], at + is_break
+            if marker := _CORRECTION.match(" ".join(words)):
+                words, corrects = words[len(marker[0].split()) :], has_begun
+            while words[:1] in (("first",), ("either",), ("also",)) or (words[:1] == ("that",) and _is_timed(opener)):
+                opener, words = (*opener, words[0]), words[1 + (words[1:2] == (",",)) :]
+            if words:
+                is_demanded = demands and bool({"and", "or"} & {*opener})
+                yield Clause(words, opener, sentence, corrects, is_demanded)
+                demands = is_demanded or bool(_DEMANDS & {*opener, *words})
+                opener, corrects, has_begun = (), False, True
+            opener += self.words[at : at + is_break]
+            sentence += bool(_SENTENCE_ENDS & {*self.words[at : at + is_break]})
+
+    def _opens_prohibition(self, at: int) -> bool:
+        return self.words[at] == "without" and "".join(self.words[at + 1 : at + 2]).endswith("ing")
+
+    def _breaks(self, at: int, start: int) -> bool:
+        word, before, after = self.words[at], self.words[start:at], self.words[at + 1 :]
+        if word in english.JOINERS:
+            return not (before and self._is_list_item(after))
+        if word == "but":
+            return not (english.EVERY | english.ANY) & {*before} or not self._is_list_item(after)
+        if word == "else":
+            return not english.PLACEHOLDERS & {*before[-1:]}
+        if word == "so":
+            return not english.COPULAS & {*before[-1:]}
+        if word == "once":
+            return before[-1:] != ("at",) and after[:1] not in ((), ("more",), ("again",))
+        if word == "if":
+            return not {"check", "see", "wonder", "wondering", "great", "nice", "mind", "me", "know"} & {*before[-1:]}
+        return word in _SENTENCE_ENDS | _CONNECTIVES
+
+    def _is_list_item(self, following: Words) -> bool:
+        item = following[: english.position(following, _SENTENCE_ENDS | _CONNECTIVES | english.JOINERS)]
+        if not item or (english.COPULAS & {*item} and not {"that", "which"} & {*item[1:]}):
+            return False
+        is_command = self._is_verb(item[0]) and bool((english.DETERMINERS | english.PRONOUNS) & {*item[1:2]})
+        is_phrase = self._is_determiner(item[0]) or self.is_thing(item[0])
+        return is_phrase and not is_command and any(map(self.is_thing, item))
+
+
+def _is_timed(opener: Words) -> bool:
+    return opener[-1:] in (("before",), ("after",))
