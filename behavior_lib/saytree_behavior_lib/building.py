@@ -4,7 +4,7 @@ from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
-from saytree_behavior_lib.documents import BadValue, Schema
+from saytree_behavior_lib.documents import BadValue, Items, Schema, by_name
 
 WALL_STANDOFF = 1.0
 """From the middle of the base to the wall that it faces at a painting location."""
@@ -13,7 +13,8 @@ PATCH_WIDTH = 0.9
 TURNING_RADIUS = 0.75
 """The free circle in which the base turns on the spot."""
 
-Outline = Annotated[tuple[tuple[float, float], ...], Field(min_length=3, max_length=1_000)]
+Outline = Annotated[Items[tuple[float, float]], Field(min_length=3, max_length=1_000)]
+Zones = Annotated[dict[str, Outline], by_name(10_000, distinct=False)]
 StanceTuple = tuple[float, float, float]
 """x, y and heading."""
 
@@ -35,6 +36,6 @@ class Prism(Schema):
 class Building(Schema):
     start: StanceTuple
     """Where a simulated robot begins."""
-    walls: tuple[Prism, ...] = Field(max_length=20_000)
-    no_go: dict[str, Outline] = Field(default_factory=dict)
+    walls: Items[Prism] = Field(max_length=20_000)
+    no_go: Zones = Field(default_factory=dict)
     """Areas that the robot must stay out of, by name."""

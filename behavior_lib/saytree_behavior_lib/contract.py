@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from saytree_behavior_lib.documents import BadValue, Many, Schema, by_name
+from saytree_behavior_lib.documents import BadValue, Items, Many, Schema, by_name
 from saytree_behavior_lib.errors import unknown
 from saytree_behavior_lib.formula import Atom, Effect, Formula, literals
 from saytree_behavior_lib.formula_parser import parse_formula, rejoined
@@ -92,7 +92,7 @@ class Contract(Schema):
     type: Literal["action", "perception"] = "action"
     tag: str = Field(min_length=1)
     """The sentence that the model reads."""
-    example: str | tuple[str, ...] = ()
+    example: str | Items[str] = ()
     """How people ask for it, with a `{port}` for each thing that they name. The robot itself says the first."""
     ports: Annotated[dict[Annotated[Tag, IN_XML], Tag], by_name(MAX_PORTS)] = Field(default_factory=dict)
     """The type of each port: a tag of entities, or a name under `quantities`."""
@@ -109,7 +109,7 @@ class Contract(Schema):
     discovers: bool = False
     """Whether the condition may find true what was believed false; it then applies `effects`."""
     occupies: Many[Tag] = ()
-    sensed_by: Annotated[tuple[CallText, ...], BeforeValidator(rejoined)] = ()
+    sensed_by: Annotated[Items[CallText], BeforeValidator(rejoined)] = ()
     """The conditions that confirm its effects. For a condition: the perception that it needs first, to judge afresh."""
     failures: Annotated[dict[Tag, EffectText], by_name(MAX_FAILURES)] = Field(default_factory=dict)
     """The causes of failure that change facts, and how. Any other failure changes none."""

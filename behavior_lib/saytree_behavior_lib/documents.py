@@ -3,20 +3,22 @@
 from collections.abc import Iterator
 from difflib import get_close_matches
 from functools import cache, lru_cache
+from itertools import islice
 from pathlib import Path
 from typing import Annotated, Any, Literal, NamedTuple, TypeVar, get_args, get_origin
 from unicodedata import normalize
 
 import yaml
-from pydantic import AliasChoices, BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
+from pydantic import AliasChoices, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
 from saytree_behavior_lib.errors import InputError, unknown
 from saytree_behavior_lib.names import fold
 
 MAX_FILE_BYTES = 16 * 2**20
 MAX_YAML_DEPTH = 32
-MAX_YAML_VALUES = 1_000_000
+MAX_VALUES = 1_000_000
 """With every alias written out. Long text counts as one more for each 64 characters."""
+_BLOCK = 2**16
 
 Location = tuple[str | int, ...]
 _Item = TypeVar("_Item")
@@ -26,7 +28,9 @@ def listed(value: Any) -> Any:
     return [value] if isinstance(value, str) else value
 
 
-Many = Annotated[tuple[_Item, ...], BeforeValidator(listed)]
+Items = Annotated[tuple[_Item, ...], Field(fail_fast=True)]
+"""A list that is checked only as far as its first error, since a million errors would fill the memory."""
+Many = Annotated[Items[_Item], BeforeValidator(listed)]
 """A list, in which a lone item may stand without its brackets."""
 
 
@@ -38,8 +42,8 @@ class BadValue(ValueError):
         self.location = location
 
 
-def by_name(most: int) -> BeforeValidator:
-    """For a mapping whose keys are names: no more than `most`, and no two that are one name."""
+def by_name(most: int, *, distinct: bool = True) -> BeforeValidator:
+    """For a mapping whose keys are names: no more than `most` and, if `distinct`, no two that are one name."""
 
     def check(given: Any) -> Any:
         if not isinstance(given, dict):
@@ -47,7 +51,7 @@ def by_name(most: int) -> BeforeValidator:
         if len(given) > most:
             raise ValueError(f"{len(given):,} entries are past the limit of {most:,}")
         seen: dict[str, str] = {}
-        for name in given:
+        for name in given if distinct else ():
             if seen.setdefault(fold(name), name) != name:
                 raise BadValue(f"{seen[fold(name)]!r} and {name!r} differ only in letter case or separators", name)
         return given
@@ -115,7 +119,7 @@ _Model = TypeVar("_Model", bound=Schema)
 def read_bytes(path: Path) -> bytes:
     try:
         with path.open("rb") as file:
-            content = file.read(MAX_FILE_BYTES + 1)
+            content = b"".join(islice(iter(lambda: file.read(_BLOCK), b""), MAX_FILE_BYTES // _BLOCK + 1))
     except OSError as error:
         raise InputError(f"cannot be read: {error.strerror}", str(path)) from error
     if len(content) > MAX_FILE_BYTES:
@@ -207,8 +211,8 @@ class YamlFile:
                 value = self._mapping(events, depth + 1)
             else:
                 value = [self._value(item, events, depth + 1) for item in _children(events)]
-        if self._values > MAX_YAML_VALUES:
-            raise self._error_at(event, f"past the limit of {MAX_YAML_VALUES:,} values, counting those behind aliases")
+        if self._values > MAX_VALUES:
+            raise self._error_at(event, f"past the limit of {MAX_VALUES:,} values, counting those behind aliases")
         if event.anchor:
             self._anchors[event.anchor] = (value, self._values - before)
         return value

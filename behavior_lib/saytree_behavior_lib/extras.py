@@ -5,7 +5,7 @@ from importlib.util import find_spec
 from saytree_behavior_lib.errors import InputError
 
 EXTRAS = {
-    "sim": ("mujoco", "mink", "ompl", "toppra", "skimage"),
+    "sim": ("mujoco", "mink", "ompl", "toppra", "skimage", "av"),
     "local": ("xllamacpp", "gguf", "huggingface_hub", "safetensors", "ml_dtypes", "filelock"),
     "bim": ("ifcopenshell", "matplotlib"),
     "console": ("fastapi", "uvicorn", "viser", "xstatic"),

@@ -8,7 +8,7 @@ from typing import Annotated, Literal
 from pydantic import BeforeValidator, Field
 
 from saytree_behavior_lib.building import Building, StanceTuple
-from saytree_behavior_lib.documents import Many, Schema, YamlFile, by_name
+from saytree_behavior_lib.documents import Items, Many, Schema, YamlFile, by_name
 from saytree_behavior_lib.errors import InputError, Refusal, unknown
 from saytree_behavior_lib.formula_parser import rejoined
 from saytree_behavior_lib.geometry import Body, Site
@@ -37,7 +37,7 @@ class Entity(Schema):
 class WorldFile(Schema):
     version: Literal["1"] = "1"
     entities: Annotated[dict[Name, Entity], by_name(MAX_ENTITIES)]
-    facts: Annotated[tuple[str, ...], Field(max_length=MAX_FACTS), BeforeValidator(rejoined)] = ()
+    facts: Annotated[Items[str], Field(max_length=MAX_FACTS), BeforeValidator(rejoined)] = ()
     """What is true at the start, such as `at(cup, tray)`. All else is false."""
     building: Building | None = None
 

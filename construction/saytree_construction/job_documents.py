@@ -9,7 +9,7 @@ from unicodedata import normalize
 
 from pydantic import BeforeValidator, ConfigDict, TypeAdapter, ValidationError
 
-from saytree_behavior_lib.documents import Schema, YamlFile, first_problem, read_bytes
+from saytree_behavior_lib.documents import MAX_VALUES, Schema, YamlFile, first_problem, read_bytes
 from saytree_behavior_lib.errors import InputError
 
 _Parsed = TypeVar("_Parsed")
@@ -64,6 +64,8 @@ def read_text(path: Path) -> str:
 
 def read_json(path: Path) -> JsonFile:
     text = read_text(path)
+    if text.count(",") > MAX_VALUES:
+        raise InputError(f"past the limit of {MAX_VALUES:,} values", str(path))
     try:
         return JsonFile(path, text, json.loads(text, object_pairs_hook=_without_repeats))
     except json.JSONDecodeError as error:

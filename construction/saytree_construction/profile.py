@@ -6,6 +6,7 @@ from typing import Annotated, Any
 
 from pydantic import AliasChoices, BeforeValidator, Field, TypeAdapter
 
+from saytree_behavior_lib.documents import Items
 from saytree_construction.job_documents import Exported, JsonFile
 
 
@@ -22,7 +23,7 @@ def separated(value: Any) -> Any:
     return [item for item in re.split(r"[,;]", value) if item.strip()] if isinstance(value, str) else value
 
 
-_Names = Annotated[tuple[str, ...], BeforeValidator(separated)]
+_Names = Annotated[Items[str], BeforeValidator(separated)]
 
 
 class ProfileRecord(Exported):

@@ -11,6 +11,7 @@ from typing import Annotated
 from pydantic import AfterValidator, AliasChoices, Field, TypeAdapter
 
 from saytree_behavior_lib.building import StanceTuple
+from saytree_behavior_lib.documents import Items
 from saytree_behavior_lib.errors import InputError, Refusal
 from saytree_behavior_lib.names import fold
 from saytree_construction.job_documents import Exported, JsonFile, Number, WholeNumber
@@ -89,7 +90,7 @@ class RoomRecord(Exported):
     """The room's name."""
     room_location: _Place = Field(alias="Room_Location")
     """Where the robot scans the room."""
-    painting_location: tuple[_LocationRecord, ...] = Field(
+    painting_location: Items[_LocationRecord] = Field(
         min_length=1, max_length=MAX_LOCATIONS, validation_alias=AliasChoices("Painting_Location", "Painting_Locations")
     )
     """Where the middle of the base stands to paint, 1 m from the wall that it faces."""
@@ -99,7 +100,7 @@ class RoomRecord(Exported):
 
 def read_rooms(file: JsonFile) -> tuple[Room, ...]:
     listed = replace(file, data=[file.data]) if isinstance(file.data, dict) else file
-    records = listed.parse(TypeAdapter(list[RoomRecord]))
+    records = listed.parse(TypeAdapter[tuple[RoomRecord, ...]](Items[RoomRecord]))
     total = sum(len(record.painting_location) for record in records)
     if not records:
         raise InputError("lists no room", str(file.path))

@@ -1,12 +1,12 @@
 """site.yaml: how a job lies in its building, and where the robot must not go."""
 
 import math
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import Field
 
-from saytree_behavior_lib.building import Outline
-from saytree_behavior_lib.documents import Schema
+from saytree_behavior_lib.building import Zones
+from saytree_behavior_lib.documents import Schema, by_name
 
 
 class MapTransform(Schema):
@@ -26,7 +26,7 @@ class SiteFile(Schema):
     version: Literal["1"] = "1"
     model: str = ""
     """The name of the IFC file that the job came from."""
-    spaces: dict[str, str] = Field(default_factory=dict)
+    spaces: Annotated[dict[str, str], by_name(10_000, distinct=False)] = Field(default_factory=dict)
     """The GUID of each room's space in that file."""
     building_to_map: MapTransform | None = None
-    no_go: dict[str, Outline] = Field(default_factory=dict)
+    no_go: Zones = Field(default_factory=dict)

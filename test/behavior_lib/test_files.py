@@ -122,6 +122,12 @@ def test_a_file_past_a_limit_is_refused(tmp_path, file, text, message):
         load(tmp_path, **{file: lambda _: text})
 
 
+def test_only_the_first_of_many_bad_items_is_looked_at(tmp_path):
+    with pytest.raises(InputError, match="is not a name") as error:
+        load(tmp_path, world=lambda text: text.replace("[item, linen]", str(["?"] * 9), 1))
+    assert error.value.__cause__.error_count() <= 2
+
+
 def test_code_beside_a_library_runs_once_and_its_errors_have_their_line(tmp_path, monkeypatch):
     monkeypatch.setattr(sys, "path", sys.path.copy())
     (tmp_path / "lamp_driver.py").write_text("VOLTS = 12")

@@ -96,6 +96,7 @@ def test_a_file_cut_off_anywhere_is_refused(tmp_path, name):
         ("painting_locations.json", b"[" * 100_000, "nested too deeply"),
         ("robot_profile.json", b'{"Skill": [], "Skill": ["paintWall"]}', "'Skill' is given twice"),
         ("robot_profile.json", b'{"Skill": ["paintWall",]}', "comma"),
+        pytest.param("robot_profile.json", b"[" + b"0," * 1_000_001, "past the limit", id="too many values"),
         ("robot_profile.json", b'// ours\n{"Skill": []}', "found '// ours'"),
         ("robot_profile.json", b'{"Name": "Roller"}', "Skill: field required"),
         ("task_specification.md", b" \n", "is empty"),
