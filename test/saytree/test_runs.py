@@ -51,6 +51,17 @@ def test_any_other_run_cut_off_anywhere_repeats_no_step(cli, tmp_path, is_synthe
         assert cli("resume", folder, "--json").json["steps"] == whole.json["steps"], folder.name
 
 
+def test_a_journal_from_before_the_later_fields_resumes(cli, tmp_path):
+    later = ["vision_model", "vision_base_url", "always_look", "record", "groot_port", "groot_force"]
+    whole = cli("run", "--goal", "at(jug, station)", *WARD_OPTIONS, "--run-dir", tmp_path, "--json")
+    records = [json.loads(line) for line in (tmp_path / "journal.jsonl").read_text().splitlines()[:5]]
+    for fields in (records[0]["options"], *records):
+        for name in (*later, "instruction", "answers", "joined", "node"):
+            fields.pop(name, None)
+    (tmp_path / "journal.jsonl").write_text("".join(json.dumps(record) + "\n" for record in records))
+    assert cli("resume", tmp_path, "--json").json["steps"] == whole.json["steps"]
+
+
 def crash_when(wanted):
     def listen(event):
         if isinstance(event, Stepped) and f"{event.event.step} {event.event.kind}" == wanted:
