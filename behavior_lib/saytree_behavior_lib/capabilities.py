@@ -201,6 +201,8 @@ class Vision(Protocol):
 class Held(NamedTuple):
     name: str
     in_tool: Pose
+    confirmed_at: float | None = None
+    """The claw's angle when vision confirmed this grip, if it has."""
 
 
 class PlanningScene(Protocol):

@@ -96,11 +96,12 @@ def test_a_grip_is_looked_at_only_if_its_width_does_not_fit(seeing, model_server
         held = mission.scene.held
         turned = replace(held.in_tool, rotation=held.in_tool.rotation @ about_z(np.pi / 2))
         mission.scene.held = held._replace(in_tool=turned)
-        for answer, status in (("Yes", "succeeded"), ("unsure", "failed"), ("No", "failed")):
+        for answer, status in (("unsure", "failed"), ("No", "failed"), ("Yes", "succeeded"), ("No", "succeeded")):
             model_server.default = answer
             result = mission.run(goal="holding(sugar_box)")
             assert (result.status, result.truth["held"]) == (status, "sugar_box"), result.message
-        assert "may not be the sugar box: its width does not fit, and vision says no" in result.message
+            assert ("may not be the sugar box: its width does not fit" in result.message) == (status == "failed")
+        assert len(model_server.requests) == 3, "a grip that vision has confirmed is not shown again"
 
 
 def test_always_look_puts_back_what_vision_denies_and_tries_again(seeing, model_server):

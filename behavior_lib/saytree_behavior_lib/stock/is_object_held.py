@@ -15,6 +15,8 @@ from saytree_behavior_lib.world import World
 
 WIDTH_SLACK = 0.006
 """Metres by which a skewed grip may be wider or narrower than the object."""
+SAME_GRIP = 0.03
+"""Radians that the claw may creep before vision is asked again."""
 RESTING = 0.02
 """A load less than this many metres above its support may be let go."""
 
@@ -53,12 +55,15 @@ class IsObjectHeld(Behavior):
         context, name, vision = self.context, self.ports["object"], self.robot.vision
         self._feel(name)
         held, grip = context.scene.held, self.robot.gripper.grip()
+        if held and held.confirmed_at is not None and abs(grip.angle - held.confirmed_at) < SAME_GRIP:
+            return  # or as a guard that is ticked again and again, it would never let its action run
         fits = held is None or angle_fits(grip, floor_plan(context.world).bodies[name], held.in_tool)
         if fits and not (is_fitted(vision) and vision.always_look):
             return
         objection = (yield from self._look(name)) if is_fitted(vision) else "no vision model is at hand"
         if objection:
             raise _doubt(context, name, objection if fits else f"its width does not fit, and {objection}")
+        context.scene.held = held and held._replace(confirmed_at=grip.angle)
 
     def _feel(self, name: str) -> None:
         # The gripper feels that it holds something. Which object that is follows from what it closed on.
