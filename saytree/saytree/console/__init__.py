@@ -1,0 +1,1 @@
+"""The operator's web page: a face on the mission and its events."""

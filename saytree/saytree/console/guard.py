@@ -1,0 +1,106 @@
+"""Who may reach the console. It moves a robot, so a page from anywhere else must get nothing, not even a picture."""
+
+import hashlib
+import secrets
+import socket
+from ipaddress import ip_address
+from urllib.parse import urlsplit
+
+from starlette.requests import HTTPConnection
+from starlette.responses import HTMLResponse, PlainTextResponse, RedirectResponse, Response
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from saytree_behavior_lib.errors import InputError
+
+SIGN_IN = """<!doctype html><html lang="en"><meta charset="utf-8"><meta name="viewport" content="width=device-width">
+<title>saytree console</title><link rel="stylesheet" href="/static/css/base.css"><form class="sign-in" action="/">
+<h1>saytree console</h1><label for="token">Token</label>
+<input id="token" name="token" type="password" required autofocus>
+<p>Enter the token that this console was started with.</p><button class="primary">Sign in</button></form></html>"""
+
+_OPEN_TO_ALL = "/static/css/base.css"
+_HEADERS = {
+    b"content-security-policy": b"default-src 'self'; img-src 'self' data:; base-uri 'none'; frame-ancestors 'none'",
+    b"x-content-type-options": b"nosniff",
+    b"referrer-policy": b"same-origin",
+    b"cache-control": b"no-cache",
+}
+
+
+def is_loopback(host: str) -> bool:
+    return host == "localhost" or (_is_address(host) and ip_address(host).is_loopback)
+
+
+def check_listening(host: str, token: str | None) -> None:
+    if token is not None and not token.strip():
+        raise InputError("the token is empty")
+    if token is None and not is_loopback(host):
+        raise InputError(f"listening on {host} would let the network move the robot; give a --token too")
+
+
+class Guard:
+    """`scene_path` is unguessable, and is its own permit: the 3D view's sandbox has neither an origin nor cookies."""
+
+    def __init__(self, app: ASGIApp, host: str, token: str | None, scene_path: str) -> None:
+        self._app = app
+        self._host = host.lower()
+        self._token_digest = token and _digest(token)
+        self._scene_path = scene_path
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                message["headers"] = [*(_HEADERS | dict(message["headers"])).items()]
+            await send(message)
+
+        await (self._objection(HTTPConnection(scope)) or self._app)(scope, receive, send_with_headers)
+
+    def _objection(self, request: HTTPConnection) -> Response | None:
+        headers, path = request.headers, request.scope["path"]
+        host, origin = headers.get("host", "").lower(), headers.get("origin")
+        if not self._is_own_name(host):
+            return PlainTextResponse("This console does not answer to that host name.", 403)
+        is_scene = secrets.compare_digest(_digest(path.rstrip("/")), _digest(self._scene_path))
+        if is_scene and origin in (None, "null"):
+            return None
+        is_link = path == "/" and headers.get("sec-fetch-dest") == "document"
+        is_own_site = headers.get("sec-fetch-site", "none") in ("none", "same-origin")
+        if origin not in (None, f"http://{host}", f"https://{host}") or not (is_own_site or is_link):
+            return PlainTextResponse("This console answers only its own page.", 403)
+        return self._lack_of_token(request) if self._token_digest and path != _OPEN_TO_ALL else None
+
+    def _is_own_name(self, host: str) -> bool:
+        """Any other name may be a stranger's, pointed at this machine. The port is free, so that tunnels work."""
+        try:
+            name = urlsplit(f"//{host}").hostname or ""
+        except ValueError:
+            return False
+        if is_loopback(self._host) or is_loopback(name):
+            return is_loopback(name)
+        machine = socket.gethostname().lower()
+        return _is_address(name) or name in (self._host, machine, f"{machine}.local")
+
+    def _lack_of_token(self, request: HTTPConnection) -> Response | None:
+        assert self._token_digest
+        cookie, is_page = f"saytree_{request.url.port}", request.scope["path"] == "/"
+        if is_page and secrets.compare_digest(_digest(request.query_params.get("token", "")), self._token_digest):
+            welcome = RedirectResponse("/", 303)
+            welcome.set_cookie(cookie, self._token_digest, httponly=True)
+            return welcome
+        bearer = request.headers.get("authorization", "").removeprefix("Bearer ")
+        shown = (_digest(bearer), request.cookies.get(cookie, ""))
+        if any(secrets.compare_digest(each.encode(), self._token_digest.encode()) for each in shown):
+            return None
+        return HTMLResponse(SIGN_IN, 401) if is_page else PlainTextResponse("This console needs its token.", 401)
+
+
+def _is_address(host: str) -> bool:
+    try:
+        ip_address(host)
+    except ValueError:
+        return False
+    return True
+
+
+def _digest(secret: str) -> str:
+    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()

@@ -1,0 +1,98 @@
+"""The simulator's world, read only to draw it, and never on the thread that ticks."""
+
+from collections import defaultdict
+
+import mujoco
+import numpy as np
+from trimesh import Trimesh, creation
+
+from saytree.console.robot.shapes import Shape, merged, placed
+from saytree_behavior_lib.geometry import Colour
+from saytree_behavior_lib.poses import Pose
+from saytree_perception.frame import Frame
+from saytree_simulation.camera import Camera
+from saytree_simulation.centauro import CAMERA
+from saytree_simulation.physics import ServoedModel
+
+OFF_STAGE_BELOW = -10.0
+LIGHT_METAL, DARK_METAL = (176, 184, 196), (92, 100, 116)
+
+
+class Twin:
+    """A copy of the physics that is brought up to date on request."""
+
+    def __init__(self, physics: ServoedModel) -> None:
+        self.model = physics.model
+        self.data = mujoco.MjData(physics.model)
+        self._original = physics.data
+
+    def catch_up(self) -> bool:
+        """Say whether anything has visibly moved."""
+        data, joints, props = self.data, self._original.qpos.copy(), self._original.mocap_pos.copy()
+        has_moved = not (np.allclose(data.qpos, joints, 0, 1e-3) and np.allclose(data.mocap_pos, props, 0, 1e-3))
+        if has_moved:
+            data.qpos, data.mocap_pos, data.mocap_quat = joints, props, self._original.mocap_quat
+        mujoco.mj_kinematics(self.model, data)
+        return has_moved
+
+
+class SimulatedParts:
+    """Bodies that are welded together are one part. What is welded to the world is on the map, and left out."""
+
+    def __init__(self, physics: ServoedModel) -> None:
+        self._twin = twin = Twin(physics)
+        twin.catch_up()
+        model, shapes = twin.model, defaultdict[str, list[Shape]](list)
+        for index, body in enumerate(model.geom_bodyid):
+            if part := int(body if model.body_mocapid[body] >= 0 else model.body_weldid[body]):
+                where = Pose(twin.data.geom_xpos[index], twin.data.geom_xmat[index].reshape(3, 3))
+                mesh = placed(_mesh(model, index), self._pose(part).inverse() @ where)
+                shapes[str(part)].append(Shape(mesh, _colour(model, index)))
+        self.shapes = {part: merged(each) for part, each in shapes.items()}
+
+    def poses(self) -> dict[str, Pose]:
+        self._twin.catch_up()
+        poses = {part: self._pose(int(part)) for part in self.shapes}
+        return {part: pose for part, pose in poses.items() if pose.position[2] > OFF_STAGE_BELOW}
+
+    def _pose(self, body: int) -> Pose:
+        return Pose(self._twin.data.xpos[body].copy(), self._twin.data.xmat[body].reshape(3, 3).copy())
+
+
+class HeadCamera:
+    """Has noise of its own, so that watching a run does not change it."""
+
+    def __init__(self, physics: ServoedModel) -> None:
+        self._twin = Twin(physics)
+        self._camera = Camera(self._twin, np.random.default_rng(0))
+        self._frame: Frame | None = None
+
+    @staticmethod
+    def is_on(physics: ServoedModel) -> bool:
+        return bool(mujoco.mj_name2id(physics.model, mujoco.mjtObj.mjOBJ_SITE, CAMERA) >= 0)
+
+    def frame(self) -> Frame:
+        if self._twin.catch_up() or self._frame is None:
+            self._frame = self._camera.capture()
+        return self._frame
+
+
+def _mesh(model: mujoco.MjModel, index: int) -> Trimesh:
+    kind, size, kinds = model.geom_type[index], model.geom_size[index], mujoco.mjtGeom
+    if kind == kinds.mjGEOM_MESH:
+        mesh = model.mesh(model.geom_dataid[index])
+        vertices = model.mesh_vert[mesh.vertadr[0] :][: mesh.vertnum[0]]
+        return Trimesh(vertices, model.mesh_face[mesh.faceadr[0] :][: mesh.facenum[0]], process=False)
+    if kind == kinds.mjGEOM_BOX:
+        return creation.box(2 * size)
+    if kind == kinds.mjGEOM_CYLINDER:
+        return creation.cylinder(size[0], 2 * size[1])
+    return creation.capsule(2 * size[1], size[0], count=(8, 12))  # a sphere is one of no length
+
+
+def _colour(model: mujoco.MjModel, index: int) -> Colour:
+    """A dark robot's links would vanish against the dark page."""
+    red, green, blue = (int(255 * channel) for channel in model.geom_rgba[index, :3])
+    if max(red, green, blue) >= 64 or model.body(model.geom_bodyid[index]).name.startswith("object/"):
+        return red, green, blue
+    return LIGHT_METAL if model.geom_type[index] == mujoco.mjtGeom.mjGEOM_MESH else DARK_METAL

@@ -1,0 +1,31 @@
+// The camera's picture, with a box round each detected object.
+
+import { $, svg } from "../dom.js";
+import { watch } from "../state.js";
+
+const LINE = 11;
+
+/** Names that would overlap are stacked. */
+function boxes(detections, width) {
+  const taken = [];
+  return detections.map(({ name, box: [left, top, right, bottom] }) => {
+    const half = name.length * 2.6;
+    const x = Math.min(width - half, Math.max(half, (left + right) / 2));
+    let y = Math.max(LINE, top - 4);
+    const step = y > 4 * LINE ? -LINE : LINE;
+    while (taken.some((other) => Math.abs(other.y - y) < LINE && Math.abs(other.x - x) < half + other.half)) y += step;
+    taken.push({ x, y, half });
+    return svg("g", {}, svg("rect", { x: left, y: top, width: right - left, height: bottom - top, rx: 1.5 }), svg("text", { x, y }, name));
+  });
+}
+
+watch(["picture", "detections"], ({ picture, detections }) => {
+  $("#camera svg").classList.toggle("blank", !picture);
+  $("#camera .empty").hidden = Boolean(picture);
+  const names = detections?.map(({ name }) => name).join(", ");
+  $("#camera .caption").textContent = !picture ? "" : names ? `Detected: ${names}` : "Nothing detected in view";
+  if (!picture) return;
+  $("#camera svg").setAttribute("viewBox", `0 0 ${picture.width} ${picture.height}`);
+  $("#camera image").setAttribute("href", picture.image);
+  $("#camera svg > g").replaceChildren(...boxes(detections ?? [], picture.width));
+});

@@ -1,0 +1,175 @@
+// A tree in a panel: pan, zoom, fold, select, and follow the running node.
+
+import { html, icon, iconButton, isPressed, setPressed, svg } from "../dom.js";
+import { Viewport, boundsOf } from "../viewport.js";
+import { paint, place } from "./glyph.js";
+import { inspection } from "./inspector.js";
+import { HEIGHT, STATUSES, isOpen, layOut, linked } from "./nodes.js";
+
+const READABLE = 0.85;
+const TEXT_FROM = 0.3;
+const MARGIN = 24;
+const GLIDE_MS = 250;
+
+const boxOf = (node) => [node.x - node.box.width / 2, node.y - HEIGHT / 2, node.x + node.box.width / 2, node.y + HEIGHT / 2];
+
+export class TreeView {
+  nodes = [];
+  shown = [];
+
+  constructor(panel, title, whenEmpty) {
+    const layer = svg("g", {}, (this.wires = svg("g", { class: "wires" })), (this.boxes = svg("g")));
+    const listeners = { onclick: (event) => this.onClick(event), onkeydown: (event) => this.onKey(event) };
+    this.canvas = svg("svg", { class: "tree", role: "tree", "aria-label": title, tabindex: 0, ...listeners }, layer);
+    this.follow = html("button", { class: "small quiet", "aria-pressed": "true", onclick: () => this.toggleFollow() }, icon("follow"), "Follow");
+    this.unfold = html("button", { class: "small quiet", "aria-pressed": "false", onclick: () => this.toggleAll() }, "Unfold all");
+    this.inspector = html("aside", { class: "inspector", "aria-label": "Node details", hidden: "" });
+    this.empty = html("p", { class: "empty" }, whenEmpty);
+    const key = ["R", "S", "F"].map((code) => html("span", { class: STATUSES[code].word }, icon(STATUSES[code].icon)));
+    panel.append(
+      html("header", {}, html("h2", {}, title),
+        html("div", { class: "tools" }, this.follow, this.unfold)),
+      html("div", { class: "body" }, this.canvas, this.empty, html("div", { class: "key", "aria-hidden": "true" }, key),
+        html("div", { class: "zoom" },
+          iconButton("plus", "Zoom in", () => this.viewport.zoomBy(1.3)),
+          iconButton("minus", "Zoom out", () => this.viewport.zoomBy(1 / 1.3)),
+          iconButton("fit", "Fit to view", () => this.fit()))),
+      this.inspector);
+    this.viewport = new Viewport(this.canvas, layer, [0.005, 3], (scale, isByPerson) => {
+      this.canvas.classList.toggle("distant", scale < TEXT_FROM);
+      if (isByPerson) setPressed(this.follow, false);
+    });
+    new ResizeObserver(() => isPressed(this.follow) && this.frame()).observe(this.canvas);
+  }
+
+  /** `state` has a letter for each node's status, and the reasons for its failures. */
+  show(drawing, state) {
+    const isNew = drawing?.id !== this.drawing?.id;
+    if (isNew) {
+      this.drawing = drawing;
+      this.nodes = drawing ? linked(drawing) : [];
+      this.selected = this.focus = null;
+      this.empty.hidden = Boolean(drawing);
+      setPressed(this.unfold, false);
+    }
+    for (const node of this.nodes) {
+      node.status = state.statuses[node.index];
+      node.failures = state.failures[node.index] ?? [];
+    }
+    const focus = this.nodes.findLast((node) => "RH".includes(node.status)) ?? this.nodes[state?.latest] ?? this.focus;
+    const hasMoved = focus !== this.focus;
+    if (hasMoved) this.moveFocus(focus);
+    if (isNew || this.shown.some((node) => node.all.length > 0 && node.box.isFolded === isOpen(node))) this.arrange();
+    this.repaint();
+    if (isNew) this.frame();
+    else if (hasMoved && isPressed(this.follow)) this.reveal(focus);
+  }
+
+  moveFocus(focus) {
+    for (let node = this.focus; node; node = node.above) node.isOnPath = false;
+    for (let node = (this.focus = focus); node; node = node.above) node.isOnPath = true;
+  }
+
+  arrange() {
+    this.shown = this.nodes.length ? layOut(this.nodes[0]) : [];
+    const [boxes, wires] = [new DocumentFragment(), new DocumentFragment()];
+    for (const node of this.shown) {
+      place(node);
+      boxes.append(node.element);
+      wires.append(node.wire ?? "");
+    }
+    this.boxes.replaceChildren(boxes);
+    this.wires.replaceChildren(wires);
+  }
+
+  repaint() {
+    for (const node of this.shown) paint(node, node === this.selected);
+    const key = this.selected && `${this.selected.index} ${this.selected.painted}`;
+    if (key === this.inspected) return;
+    this.inspected = key;
+    this.inspector.hidden = !this.selected;
+    this.inspector.replaceChildren(this.selected ? inspection(this.selected, () => this.select(null)) : "");
+  }
+
+  get bounds() {
+    return boundsOf(this.shown.map(boxOf).flatMap((box) => [box.slice(0, 2), box.slice(2)]));
+  }
+
+  fit() {
+    if (this.shown.length) this.viewport.centre(this.bounds, Math.min(1, this.viewport.scaleFor(this.bounds, MARGIN)));
+  }
+
+  /** The whole tree if it can be read so, and else the part that matters. */
+  frame() {
+    if (!this.shown.length) return;
+    if (this.viewport.scaleFor(this.bounds, MARGIN) >= READABLE * 0.8) this.fit();
+    else this.centreOn(this.selected ?? this.focus ?? this.shown[0], READABLE, 0);
+  }
+
+  reveal(target) {
+    if (!this.viewport.shows(boxOf(this.visible(target)), MARGIN)) this.centreOn(target, this.viewport.zoom.scale(), GLIDE_MS);
+  }
+
+  /** As near to the middle as it goes without leaving part of the view empty. */
+  centreOn(target, scale, milliseconds) {
+    const [box, bounds] = [boxOf(this.visible(target)), this.bounds];
+    const middle = [0, 1].map((axis) => {
+      const half = (this.viewport.size[axis] / 2 - MARGIN) / scale;
+      const [least, most] = [bounds[axis] + half, bounds[axis + 2] - half];
+      return least > most ? (least + most) / 2 : Math.min(most, Math.max(least, (box[axis] + box[axis + 2]) / 2));
+    });
+    this.viewport.centre([...middle, ...middle], scale, milliseconds);
+  }
+
+  /** The node, or the folded one that hides it. */
+  visible(target) {
+    let node = target;
+    while (!node.element?.isConnected) node = node.above;
+    return node;
+  }
+
+  toggleFollow() {
+    setPressed(this.follow, !isPressed(this.follow));
+    if (isPressed(this.follow)) this.frame();
+  }
+
+  toggleAll() {
+    setPressed(this.unfold, !isPressed(this.unfold));
+    for (const node of this.nodes) node.chosenOpen = isPressed(this.unfold) || undefined;
+    this.arrange();
+    this.repaint();
+    this.frame();
+  }
+
+  /** The node stays where it is on the screen, and the rest moves round it. */
+  fold(node, open) {
+    const [before, [x, y]] = [node.x, this.viewport.pointAt(this.viewport.size.map((length) => length / 2))];
+    node.chosenOpen = open;
+    this.arrange();
+    this.repaint();
+    this.viewport.centre([x + node.x - before, y, x + node.x - before, y], this.viewport.zoom.scale());
+  }
+
+  select(node) {
+    this.selected = node;
+    this.repaint();
+    if (node) this.reveal(node);
+  }
+
+  onClick(event) {
+    if (event.defaultPrevented) return; // it was a drag
+    const node = this.nodes[event.target.closest(".node")?.dataset.index] ?? null;
+    if (node?.all.length && (event.target.closest(".fold") || event.detail === 2)) this.fold(node, !isOpen(node));
+    else this.select(node);
+  }
+
+  onKey(event) {
+    const step = { ArrowUp: -1, ArrowDown: 1 }[event.key];
+    const open = { ArrowLeft: false, ArrowRight: true }[event.key];
+    if (step) this.select(this.shown[this.shown.indexOf(this.selected) + step] ?? this.selected);
+    else if (open !== undefined && this.selected?.all.length) this.fold(this.selected, open);
+    else return;
+    event.preventDefault();
+    this.selected?.element.focus({ preventScroll: true });
+  }
+}

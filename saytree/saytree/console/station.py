@@ -1,0 +1,228 @@
+"""What operators do, as calls of one mission. Slow calls go to one thread, in order."""
+
+import logging
+from collections.abc import Callable
+from concurrent.futures import Future
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from queue import SimpleQueue
+from threading import Event, Thread
+
+from saytree.console.board import Board
+from saytree.console.chat import Chat
+from saytree.console.offers import Offers
+from saytree.console.past_runs import PastRuns, title_of
+from saytree.console.phase import Phase
+from saytree.console.robot.scene import Scene
+from saytree.console.shift import Shift
+from saytree.console.wording import sentence
+from saytree.inbox import consent, urgent_order
+from saytree.mission import Mission
+from saytree.options import Options
+from saytree.result import Reply, Result
+from saytree.runs.history import OF_ONE_SITTING, read_history
+from saytree_behavior_lib.errors import Refusal, SaytreeError
+from saytree_llm_planner.instruction import clean_instruction
+from saytree_llm_planner.jobs.edits import Edit
+from saytree_tree_engine.plan import Plan
+
+CLOSING_S = 15.0
+_MODELS = ("model", "base_url", "model_timeout_s", "vision_model", "vision_base_url")
+_OF_THE_CONSOLE = (*_MODELS, "pace", "approve_amendments", *OF_ONE_SITTING)
+"""The options that a resumed run takes from the console, in place of its own."""
+
+
+class Station:
+    """A method that cannot do what it is asked now raises Refusal. What comes of the rest appears in the chat."""
+
+    def __init__(self, options: Options, board: Board, scene: Scene) -> None:
+        self.options = replace(options, run_dir=None)
+        self.runs = PastRuns(options)
+        self.phase = Phase(board)
+        self._board = board
+        self._scene = scene
+        self._chat = Chat(board)
+        self._offers = Offers(self._chat)
+        self._chores: SimpleQueue[Callable[[], None]] = SimpleQueue()
+        self._unanswered: dict[Future[Reply], str] = {}
+        self.shift = self._new_shift(self.options)
+
+    def start(self) -> None:
+        self.shift.start(self._board, self._chat, self._scene)
+        Thread(target=self._do_chores, name="saytree mission", daemon=True).start()
+        if self.shift.mission.job:
+            self._propose()
+        self._chores.put(self._load_model)
+
+    def say(self, text: str, ticket: str = "", edits: tuple[Edit, ...] = ()) -> None:
+        """`ticket` is of the offer that the speaker sees, for a yes or a no. With `edits`, the words only name them."""
+        words = clean_instruction(text)
+        order, is_running = urgent_order(words), self.phase.running is not None
+        if order:
+            {"stop": self.stop, "pause": self.phase.pause, "resume": self.phase.resume}[order]()
+        if order and (order == "stop" or not is_running):
+            self._chat.add("said", words)
+            self._chat.add("reply", "Stopping." if is_running else "Nothing is running.")
+        elif (is_yes := consent(words)) is not None and (ticket or self._offers.is_open):
+            self.answer(ticket, is_yes)
+        elif is_running:
+            self._pass_on(words, edits, self._chat.add("said", words, is_waiting=True))
+        else:
+            self._propose(words, edits)
+
+    def answer(self, ticket: str, is_approved: bool) -> None:
+        self._offers.answer(ticket, is_approved)
+
+    def stop(self) -> None:
+        self.phase.stop()
+        self._offers.withdraw("withdrawn")
+
+    def inject(self, fault: str) -> None:
+        if fault not in self._board.get("setup")["faults"] or self.phase.name == "starting":
+            raise Refusal(f"This robot has no fault {fault!r} to inject.")
+        self.shift.mission.platform.inject(fault)
+        self._chat.add("step", f"Injected {fault}. It strikes at its next chance.", "injected")
+
+    def open(self, options: Options, note: str) -> None:
+        """Change to another robot, world or job."""
+        self._change(partial(self._new_shift, options), note)
+
+    def resume(self, folder: Path) -> None:
+        """Offer the plan for what is left of a run."""
+        history, is_present = read_history(folder), folder == self.shift.folder
+        if is_present and self.shift.mission.job:
+            self._propose()
+            return
+        if not self.runs.can_resume(history):
+            raise Refusal("That run has nothing left to do, or is another robot's.")
+        changes = {name: getattr(self.options, name) for name in _OF_THE_CONSOLE}
+        reopen = partial(Shift, partial(Mission.reopen, folder, **changes), self.phase, folder, history.agenda)
+        self._change(reopen, f"Taking up “{title_of(history)}” where it ended.", is_locked=is_present)
+
+    def close(self) -> None:
+        """Leave the robot at rest."""
+        self.stop()
+        if self.phase.running:
+            self._chores.put((is_at_rest := Event()).set)
+            is_at_rest.wait(CLOSING_S)
+        self.shift.close()
+
+    def _new_shift(self, options: Options) -> Shift:
+        return Shift(partial(Mission, options), self.phase, None, None)
+
+    def _change(self, make: Callable[[], Shift], note: str, *, is_locked: bool = False) -> None:
+        """Bad files leave the present mission as it is, unless it holds a journal or a port that the new one needs."""
+
+        def change() -> None:
+            if must_go_first := is_locked or self.options.groot_port is not None:
+                self.shift.close()
+            try:
+                shift = make()
+            except SaytreeError:
+                self.shift = self._new_shift(self.shift.mission.options) if must_go_first else self.shift
+                raise
+            if not must_go_first:
+                self.shift.close()
+            self.shift, self._unanswered = shift, {}
+            shift.start(self._board, self._chat, self._scene)
+            self._chat.add("reply", note)
+            if shift.mission.job or shift.folder:
+                self._plan(None, stops)
+
+        stops = self.phase.stops
+        self.phase.begin("starting")
+        self._offers.withdraw("withdrawn")
+        self._queue(change)
+        self._chores.put(self._load_model)
+
+    def _load_model(self) -> None:
+        try:
+            self.shift.mission.prepare()
+        finally:
+            self._board.post(working=None)
+
+    def _propose(self, words: str | None = None, edits: tuple[Edit, ...] = ()) -> None:
+        """A job that is not running keeps the words, and takes them up as it starts."""
+
+        def propose() -> None:
+            if words and is_job:
+                self._pass_on(words, edits, entry)
+            self._plan(None if is_job else words, stops)
+
+        stops = self.phase.stops
+        self.phase.begin("planning")
+        is_job = self.shift.mission.job is not None
+        self._offers.withdraw("replaced")
+        entry = self._chat.add("said", words) if words else 0
+        self._queue(propose)
+
+    def _plan(self, words: str | None, stops: int) -> None:
+        """Without words, for the job or the reopened run."""
+        shift, narrator = self.shift, self.shift.start(self._board, self._chat, self._scene)
+        plan = shift.mission.plan(words)
+        if plan.verdict.status == "rejected":
+            raise SaytreeError(f"the tree is rejected: {plan.verdict}")
+
+        def settle(is_approved: bool) -> None:
+            if is_approved:
+                self.phase.begin("running", shift.mission, stops)
+                self._queue(partial(self._run, plan, is_new=bool(words or not shift.folder)))
+            else:
+                narrator.show(None)
+
+        first = [f"Before anything moves, I will take up “{said}”." for said in list(self._unanswered.values())]
+        entry = self._chat.add("plan", "Plan", plan.verdict.status, lines=[*shift.mission.read_back(plan), *first])
+        narrator.show(plan.root)
+        self._offers.make(entry, settle)
+        if stops != self.phase.stops:
+            self._offers.withdraw("withdrawn")
+
+    def _run(self, plan: Plan, *, is_new: bool) -> None:
+        try:
+            result = self.shift.execute(plan, self.runs.new_folder() if is_new else None)
+        finally:
+            self._offers.withdraw("withdrawn")
+        run = Path(result.run_dir).name if result.run_dir else None
+        totals = {"robot_s": round(result.robot_s), "recoveries": result.recoveries}
+        self._chat.add("result", sentence(result.message), result.status, run=run, **totals)
+
+    def _pass_on(self, words: str, edits: tuple[Edit, ...], said: int) -> None:
+        future = self.shift.mission.say(words, keep=self.phase.name == "planning", edits=edits)
+        self._unanswered[future] = words
+        future.add_done_callback(partial(self._on_reply, said))
+
+    def _on_reply(self, said: int, future: Future[Reply]) -> None:
+        def settle(is_approved: bool) -> None:
+            if self._unanswered:
+                raise Refusal("More has been said since. Wait for my reply, then say yes or no.")
+            words = "Yes" if is_approved else "No"
+            self._pass_on(words, (), self._chat.add("said", words))
+
+        self._unanswered.pop(future, None)
+        reply = future.result()
+        self._chat.change(said, is_waiting=False)
+        entry = self._chat.add("reply", sentence(reply.message), reply.status, diff=reply.diff)
+        if reply.status == "question" and reply.diff:
+            self._offers.make(entry, settle)
+
+    def _queue(self, chore: Callable[[], None]) -> None:
+        """For work whose phase has begun, and ends with it."""
+
+        def whole() -> None:
+            try:
+                chore()
+            finally:
+                self.phase.end()
+
+        self._chores.put(whole)
+
+    def _do_chores(self) -> None:
+        while True:
+            try:
+                self._chores.get()()
+            except SaytreeError as error:
+                self._chat.add("reply", sentence(str(error)), Result.of_error(error).status)
+            except Exception as error:  # the page and its Stop must outlive a bug
+                logging.getLogger(__name__).exception("the console's work failed")
+                self._chat.add("reply", f"{type(error).__name__}: {error}", "failed")

@@ -1,0 +1,1 @@
+"""Speech to text on the robot's own computer, with Whisper."""

@@ -1,0 +1,159 @@
+"""What the console refuses. Every request here goes to a console that the test has started on loopback."""
+
+import asyncio
+import http.client
+import json
+import os
+import signal
+import subprocess
+import sys
+import threading
+from pathlib import Path
+
+import pytest
+import requests
+from playwright.sync_api import expect
+from websockets import InvalidStatus
+from websockets.sync.client import connect
+
+from console.browsing import JUG, LAMP
+from helpers import WARD, WARD_OPTIONS
+from saytree.console.board import Board
+from saytree.console.routes import limits
+
+
+def socket_of(console, path="/api/state", **settings):
+    return connect(f"ws://127.0.0.1:{console.port}{path}", proxy=None, **settings)
+
+
+def awaited(console, is_it):
+    """The first value on the board that fits."""
+    with socket_of(console) as socket:
+        while True:
+            for name, value in json.loads(socket.recv(60)).items():
+                if is_it(name, value):
+                    return value
+
+
+def ticket_for(console, words):
+    awaited(console, lambda name, value: (name, value) == ("phase", "ready"))
+    requests.post(f"{console.url}api/say", json={"text": words}).raise_for_status()
+    return awaited(console, lambda name, value: name.startswith("chat/") and value.get("ticket"))["ticket"]
+
+
+def test_other_origins_and_host_names_get_nothing(ward_console):
+    url, scene = ward_console.url, awaited(ward_console, lambda name, value: name == "scene")
+    strangers = [
+        {"Origin": "http://elsewhere.example"},
+        {"Origin": f"http://127.0.0.1:{ward_console.port + 1}"},
+        {"Host": f"elsewhere.example:{ward_console.port}"},
+        {"Host": "localhost.elsewhere.example"},
+        {"Host": "["},
+    ]
+    for headers in [*strangers, {"Origin": "null"}, {"Sec-Fetch-Site": "cross-site"}]:
+        answers = [requests.get(url + path, headers=headers) for path in ("", "api/runs")]
+        answers.append(requests.post(f"{url}api/say", json={"text": JUG}, headers=headers))
+        assert [answer.status_code for answer in answers] == [403] * 3, headers
+    for headers in strangers:
+        assert requests.get(url + scene[1:], headers=headers).status_code == 403
+    for path, origin in (("/api/state", "null"), ("/scene/guess", "null"), (scene, "http://elsewhere.example")):
+        with pytest.raises(InvalidStatus, match="403"):
+            socket_of(ward_console, path, origin=origin)
+    own = requests.get(url, headers={"Host": "localhost:9000", "Origin": "http://localhost:9000"})
+    assert (own.status_code, "frame-ancestors 'none'" in own.headers["Content-Security-Policy"]) == (200, True)
+
+
+def test_a_token_is_asked_for_and_then_remembered(serve, robot, visit):
+    console = serve(**WARD, token="sésame")
+    assert requests.post(f"{console.url}api/say", json={"text": JUG}).status_code == 401
+    assert requests.get(f"{console.url}api/runs", headers={"Authorization": "Bearer wrong"}).status_code == 401
+    assert requests.get(f"{console.url}api/runs", headers={"Authorization": "Bearer sésame"}).json() == []
+    with pytest.raises(InvalidStatus, match="401"):
+        socket_of(console)
+    operator = visit(f"{console.url}?token=wrong")
+    operator.page.get_by_label("Token").fill("sésame")
+    operator.press("Sign in")
+    operator.sees_state("Ready")
+    expect(operator.page).to_have_url(console.url)
+
+
+def test_an_approval_fits_only_the_plan_that_was_shown_and_only_once(ward_console, robot):
+    def approve(ticket):
+        return requests.post(f"{ward_console.url}api/answer", json={"ticket": ticket, "verdict": "approve"}).status_code
+
+    robot.is_held = False
+    stale, withdrawn = ticket_for(ward_console, JUG), ticket_for(ward_console, JUG)
+    assert approve(stale) == 409
+    requests.post(f"{ward_console.url}api/stop")
+    assert approve(withdrawn) == 409
+    shown = ticket_for(ward_console, LAMP)
+    awaited(ward_console, lambda name, value: (name, value) == ("phase", "ready"))
+    assert requests.post(f"{ward_console.url}api/say", json={"text": "yes", "ticket": stale}).status_code == 409
+    assert (approve(""), robot.begun) == (409, [])
+    assert (approve(shown), approve(shown)) == (200, 409)
+    result = awaited(ward_console, lambda name, value: name.startswith("chat/") and value["kind"] == "result")
+    assert (result["tone"], robot.begun) == ("succeeded", ["SwitchOn(night_light)"])
+
+
+def test_what_is_too_large_or_malformed_is_refused_with_the_reason(ward_console, monkeypatch):
+    def refusal(path, **body):
+        answer = requests.post(f"{ward_console.url}api/{path}", **body)
+        return f"{answer.status_code} {answer.json()['detail']}"
+
+    announced = http.client.HTTPConnection("127.0.0.1", ward_console.port)
+    announced.request("POST", "/api/buildings", headers={"Content-Length": str(2**30)})
+    assert announced.getresponse().status == 413
+    monkeypatch.setitem(limits.MAX_BYTES, "/api/buildings", 1000)
+    assert refusal("buildings", data=iter([b"x" * 600] * 2)).startswith("413")
+    assert refusal("say", json={"text": "x" * 2**16}).startswith("413")
+    assert "the limit is 1,000" in refusal("say", json={"text": "x" * 1001})
+    assert refusal("say", json={"text": 3}).startswith("400 body.text")
+    assert "no fault 'flood'" in refusal("inject", json={"fault": "flood"})
+    assert "belong to a job" in refusal("zones", json={"corners": [[0, 0], [1, 0], [1, 1]]})
+    assert "no run '..'" in refusal("runs/%2E%2E/resume")
+
+
+def test_a_damaged_run_is_listed_with_its_fault(ward_console):
+    (folder := ward_console.station.runs.new_folder()).mkdir(parents=True)
+    (folder / "journal.jsonl").write_text("{oops\n")
+    (run,) = requests.get(f"{ward_console.url}api/runs").json()
+    assert (run["status"], "journal.jsonl:1" in run["message"]) == ("unreadable", True)
+
+
+def test_a_viewer_that_falls_behind_costs_one_value_and_gets_the_newest():
+    async def lag():
+        board = Board()
+        board.post(gone=1, kept=1)
+        with board.viewer() as viewer:
+            first = await viewer.news(0)
+            for count in range(10_000):
+                board.post(count=count, kept=1, gone=None)
+            return first, await viewer.news(0), await viewer.news(0)
+
+    outcome = []
+    # Playwright keeps an event loop running on the main thread.
+    (thread := threading.Thread(target=lambda: outcome.extend(asyncio.run(lag())))).start()
+    thread.join()
+    assert outcome == [{"gone": 1, "kept": 1}, {"count": 9_999, "gone": None}, {}]
+
+
+@pytest.mark.parametrize(("words", "cause"), [(("--host", "0.0.0.0"), "--token"), (("--token", " "), "empty")])
+def test_listening_beyond_loopback_needs_a_token(cli, words, cause):
+    refused = cli("console", *words, *WARD_OPTIONS)
+    assert (refused.code, cause in refused.err) == (2, True)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+def test_the_command_opens_one_port_on_loopback_and_ends_on_a_signal(model_server):
+    command = [sys.executable, "-m", "saytree", "console", "--port", "0", "--json", *WARD_OPTIONS]
+    with subprocess.Popen([*command, *model_server.arguments], stdout=subprocess.PIPE, text=True) as process:
+        try:
+            url = json.loads(process.stdout.readline())["url"]
+            own = {os.path.realpath(each).rpartition("[")[2][:-1] for each in Path(f"/proc/{process.pid}/fd").iterdir()}
+            rows = [row.split() for table in Path("/proc/net").glob("tcp*") for row in table.read_text().splitlines()]
+            listening = [row[1] for row in rows if row[3] == "0A" and row[9] in own]
+            assert listening == [f"0100007F:{int(url.split(':')[2][:-1]):04X}"]
+            assert requests.get(url).ok
+        finally:
+            process.send_signal(signal.SIGTERM)
+    assert process.returncode == 0
