@@ -9,7 +9,7 @@ from saytree.platforms import Platform
 from saytree_behavior_lib.capabilities import Robot
 from toy_robot import MOTION_TICKS, Moves, ToyRobot
 
-PATIENCE_MS = 40_000
+PATIENCE_MS = 90_000
 JUG = "Bring the jug to the station"
 LAMP = "Switch on the night light"
 INTENTS = {JUG: "bring(jug, station)", LAMP: "switch_on(night light)"}

@@ -30,9 +30,9 @@ def consoles():
 
 @pytest.fixture
 def serve(model_server, tmp_path, consoles):
-    def serve(token=None, port=0, **options):
+    def serve(host="127.0.0.1", port=0, token=None, **options):
         options = Options(run_dir=tmp_path / "runs", **model_server.options, **options)
-        return consoles.enter_context(serving(options, port=port, token=token))
+        return consoles.enter_context(serving(options, host, port, token))
 
     model_server.replies |= INTENTS
     return serve

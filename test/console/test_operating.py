@@ -171,7 +171,7 @@ def test_the_scene_draws_the_robot_in_a_sandbox_that_passes_stop_on(serve, visit
         red, green, blue = np.array(Image.open(io.BytesIO(view.screenshot())).convert("RGB"), int).T
         return ((red > 150) & (green > 130) & (blue < 90)).sum()
 
-    assert any(page.wait_for_timeout(1000) or yellow_pixels() > 500 for _ in range(90))
+    assert any(page.wait_for_timeout(1000) or yellow_pixels() > 500 for _ in range(40))
     assert page.frames[1].evaluate("origin") == "null"
     view.click()
     with page.expect_response("**/stop"):

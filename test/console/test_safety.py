@@ -5,6 +5,7 @@ import http.client
 import json
 import os
 import signal
+import socket
 import subprocess
 import sys
 import threading
@@ -28,9 +29,9 @@ def socket_of(console, path="/api/state", **settings):
 
 def awaited(console, is_it):
     """The first value on the board that fits."""
-    with socket_of(console) as socket:
+    with socket_of(console) as link:
         while True:
-            for name, value in json.loads(socket.recv(60)).items():
+            for name, value in json.loads(link.recv(60)).items():
                 if is_it(name, value):
                     return value
 
@@ -75,6 +76,14 @@ def test_a_token_is_asked_for_and_then_remembered(serve, robot, visit):
     operator.press("Sign in")
     operator.sees_state("Ready")
     expect(operator.page).to_have_url(console.url)
+
+
+def test_on_a_network_it_answers_to_addresses_and_its_own_name_only(serve, robot, monkeypatch):
+    monkeypatch.setattr("saytree.console.server._listen", lambda host, port: socket.create_server(("127.0.0.1", port)))
+    url = f"http://127.0.0.1:{serve(**WARD, host='0.0.0.0', token='sesame').port}/api/runs"
+    hosts = {"192.0.2.7:8080": 200, socket.gethostname(): 200, "elsewhere.example": 403}
+    for host, status in hosts.items():
+        assert requests.get(url, headers={"Host": host, "Authorization": "Bearer sesame"}).status_code == status
 
 
 def test_an_approval_fits_only_the_plan_that_was_shown_and_only_once(ward_console, robot):

@@ -76,7 +76,7 @@ class PastRuns:
 
 def title_of(history: History) -> str:
     if job := history.header["options"]["job"]:
-        return f"Painting job {Path(job).name}"
+        return f"Painting job “{Path(job).name}”"
     plans = (record for record in history.timeline if record["type"] == "plan")
     return next((plan.get("instruction") or plan["read_back"][0] for plan in plans), "No plan was made")
 

@@ -5,6 +5,7 @@ import socket
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Thread
@@ -35,12 +36,16 @@ SWITCH_INTERVAL_S = 0.001
 """A Stop takes Python's lock several times on its way in, and by default waits 5 ms for each busy thread each time."""
 
 
+@dataclass(frozen=True, slots=True)
 class Console:
-    def __init__(self, station: Station, host: str, port: int) -> None:
-        self.station = station
-        self.port = port
-        name = socket.gethostname() if host in ("", "0.0.0.0", "::") else f"[{host}]" if ":" in host else host
-        self.url = f"http://{name}:{port}/"
+    station: Station
+    host: str
+    port: int
+
+    @property
+    def url(self) -> str:
+        name = socket.gethostname() if self.host in ("", "0.0.0.0", "::") else self.host
+        return f"http://[{name}]:{self.port}/" if ":" in name else f"http://{name}:{self.port}/"
 
 
 @contextmanager

@@ -98,7 +98,7 @@ class Station:
             raise Refusal("That run has nothing left to do, or is another robot's.")
         changes = {name: getattr(self.options, name) for name in _OF_THE_CONSOLE}
         reopen = partial(Shift, partial(Mission.reopen, folder, **changes), self.phase, folder, history.agenda)
-        self._change(reopen, f"Taking up “{title_of(history)}” where it ended.", is_locked=is_present)
+        self._change(reopen, f"Taking up the run where it ended: {title_of(history)}", is_locked=is_present)
 
     def close(self) -> None:
         """Leave the robot at rest."""

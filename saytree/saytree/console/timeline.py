@@ -61,7 +61,7 @@ def _told(record: Record) -> tuple[str, str] | None:
             reply = record["reply"]
             return "said", "\n".join([f"“{reply['said']}” {reply['message']}", *reply["diff"]])
         case "pause":
-            return ("waiting", "Paused") if record["paused"] else ("started", "Resumed")
+            return ("waiting", "Paused") if record["paused"] else ("started", "Pause ended")
         case "finished":
             return record["status"], wording.sentence(f"{record['status']}: {record['message']}".rstrip(": "))
     return None

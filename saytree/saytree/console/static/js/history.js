@@ -13,16 +13,18 @@ const began = (run) => (run.began ? new Date(run.began).toLocaleString([], { dat
 const pathOf = (run) => `runs/${encodeURIComponent(run.name)}`;
 
 async function choose(run, button) {
+  for (const each of $("#runs").querySelectorAll("button")) each.ariaCurrent = String(each === button);
+  if (run.status !== "running" && JSON.stringify(run) === JSON.stringify(chosen)) return;
   const isReadable = run.status !== "unreadable";
   chosen = run;
-  for (const each of $("#runs").querySelectorAll("button")) each.ariaCurrent = String(each === button);
   $("#run-title").textContent = run.title;
   $("#run-summary").textContent = [OUTCOMES[run.status], isReadable && totals(run), run.message].filter(Boolean).join(" · ");
   $("#resume-run").hidden = !run.can_resume;
   $("#report").hidden = !isReadable;
   $("#report").href = `/api/${pathOf(run)}/report`;
-  const timeline = isReadable ? await request(pathOf(run)) : { moments: [], trees: {} };
-  if (chosen === run) showTimeline(timeline);
+  showTimeline({ moments: [], trees: {} });
+  const timeline = isReadable && (await request(pathOf(run)));
+  if (timeline && chosen === run) showTimeline(timeline);
 }
 
 function listed(run) {

@@ -3,7 +3,7 @@
 import { svg } from "./dom.js";
 import { Viewport, boundsOf } from "./viewport.js";
 
-const MARGIN = 34;
+const MARGIN = 40;
 
 export const outline = (points) => `M${points.map(([x, y]) => `${x} ${-y}`).join("L")}`;
 
@@ -22,8 +22,8 @@ export class MapView {
   constructor(canvas, ...layers) {
     const all = svg("g", {}, layers);
     canvas.append(all);
-    this.viewport = new Viewport(canvas, all, [0.5, 400], (scale) => all.style.setProperty("--metre", scale));
-    new ResizeObserver(() => this.frame(this.points)).observe(canvas);
+    const onMove = (scale) => all.style.setProperty("--metre", scale);
+    this.viewport = new Viewport(canvas, all, [0.5, 400], onMove, () => this.frame(this.points));
   }
 
   frame(points) {

@@ -1,8 +1,10 @@
 // Pan and zoom for an SVG, by mouse, wheel and touch.
 
 export class Viewport {
+  size = [0, 0];
+
   /** `onMove` is told the scale, and whether a person made the move. */
-  constructor(canvas, layer, scaleRange, onMove) {
+  constructor(canvas, layer, scaleRange, onMove, onResize) {
     this.canvas = canvas;
     this.zoom = d3.behavior.zoom().scaleExtent(scaleRange).on("zoom", () => {
       const { translate, scale, sourceEvent } = d3.event;
@@ -10,10 +12,10 @@ export class Viewport {
       onMove(scale, sourceEvent instanceof UIEvent);
     });
     d3.select(canvas).call(this.zoom).on("dblclick.zoom", null);
-  }
-
-  get size() {
-    return [this.canvas.clientWidth, this.canvas.clientHeight];
+    new ResizeObserver(() => {
+      this.size = [canvas.clientWidth, canvas.clientHeight];
+      onResize();
+    }).observe(canvas);
   }
 
   /** The scale at which a box of left, top, right and bottom fills the view. */
@@ -41,9 +43,13 @@ export class Viewport {
     return pixels.map((pixel, axis) => (pixel - this.zoom.translate()[axis]) / this.zoom.scale());
   }
 
-  shows([left, top, right, bottom], margin) {
-    const [near, far] = [[margin, margin], this.size.map((length) => length - margin)].map((corner) => this.pointAt(corner));
-    return left >= near[0] && top >= near[1] && right <= far[0] && bottom <= far[1];
+  /** Left, top, right and bottom of what is in view, less a margin in pixels. */
+  window(margin) {
+    return [[margin, margin], this.size.map((length) => length - margin)].flatMap((corner) => this.pointAt(corner));
+  }
+
+  shows(box, margin) {
+    return this.window(margin).every((edge, side) => (side < 2 ? box[side] >= edge : box[side] <= edge));
   }
 }
 

@@ -14,7 +14,7 @@ const draw = (layer, ...children) => layers[layer].replaceChildren(svg("g", {}, 
 const named = (look, name, ring) => svg("g", { role: "img", "aria-label": name }, area(look, ring), label(middleOf(ring), name));
 const lookOf = (status) => status.replace(" ", "-");
 
-function location([name, { label: number, at, patch }], status) {
+function location(name, { label: number, at, patch }, status) {
   const title = `${name.replaceAll("_", " ")}: ${status}`;
   const behind = middleOf(patch).map((wall, axis) => wall + 0.5 * (wall - at[axis]));
   return svg("g", { class: `location ${lookOf(status)}`, role: "img", "aria-label": title },
@@ -34,6 +34,7 @@ const worker = (at) =>
 
 watch(["site"], ({ site }) => {
   if (!site) return;
+  layers.walls.replaceChildren();
   draw("fixed",
     site.walls.map((wall) => area("wall", wall)),
     Object.entries(site.furniture).map(([name, ring]) => named("furniture", name, ring)),
@@ -47,7 +48,11 @@ watch(["site", "work"], ({ site, work }) => {
   const statusOf = (name) => work.states[name] ?? "to do";
   const locations = Object.entries(site.locations);
   draw("zones", Object.entries({ ...site.zones, ...work.zones }).map(([name, ring]) => named("zone", name, ring)));
-  draw("walls", locations.map((each) => location(each, statusOf(each[0]))));
+  for (const [name, place] of locations) {
+    if (place.drawnAs === statusOf(name)) continue;
+    place.element?.remove();
+    place.element = layers.walls.appendChild(location(name, place, (place.drawnAs = statusOf(name))));
+  }
   const route = work.route.map((name) => site.locations[name].at);
   draw("route", route.length > 1 && svg("path", { class: "route", role: "img", "aria-label": "Route", d: outline(route) }));
   const counts = Object.keys(MARKS).map((status) => [status, locations.filter(([name]) => statusOf(name) === status).length]);

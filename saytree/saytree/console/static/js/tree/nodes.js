@@ -1,12 +1,9 @@
-// A tree's nodes: how each is named and how big it is, which are folded, and where they go.
+// A tree's nodes: how each is named, and how big it is.
 
 import { sentence, spaced } from "../words.js";
 
 export const HEIGHT = 32;
-const LEVEL = 56;
-const GAP = 12;
 const WIDEST_TEXT = 180;
-const SMALL_TREE = 80;
 
 export const STATUSES = {
   I: { word: "idle" },
@@ -30,10 +27,10 @@ const CONTROLS = [
 const CAPTIONS = { RetryUntilSuccessful: "Retry" };
 
 const ruler = new OffscreenCanvas(1, 1).getContext("2d");
+ruler.font = `500 12px ${getComputedStyle(document.body).fontFamily}`;
 
 function fitted(text, pixels) {
-  ruler.font = `500 ${pixels}px ${(fitted.family ??= getComputedStyle(document.body).fontFamily)}`;
-  const { width } = ruler.measureText(text);
+  const width = (ruler.measureText(text).width * pixels) / 12;
   const kept = Math.floor((text.length * WIDEST_TEXT) / width) - 2;
   return width <= WIDEST_TEXT ? { text, width } : fitted(`${text.slice(0, kept)}…`, pixels);
 }
@@ -45,7 +42,8 @@ function describe(node, contracts) {
   node.about = node.contract ? sentence(node.contract.tag) : about;
   node.icon = icon;
   node.look = node.all.length ? "control" : node.tag === "Holds" ? "belief" : node.contract?.senses ? "condition" : "action";
-  node.label = node.look === "belief" ? `${values}?` : spaced(node.name) || (node.look === "control" ? "" : values);
+  const name = node.above?.name.endsWith(node.name) ? "" : spaced(node.name); // said once is enough
+  node.label = node.look === "belief" ? `${values}?` : name || (node.look === "control" ? "" : values);
   node.title = [node.tag, node.label].filter(Boolean).join(" ");
 }
 
@@ -61,14 +59,8 @@ export function linked({ nodes, contracts }) {
   return all;
 }
 
-/** Unless the person has chosen, a large tree opens only where it is at work. */
-export function isOpen(node) {
-  const { above } = node;
-  return node.chosenOpen ?? (!above || above.size <= SMALL_TREE || above.all.length === 1 || node.isOnPath === true);
-}
-
-function measure(node) {
-  const isFolded = node.all.length > 0 && !isOpen(node);
+/** Gives the node a `box`: its text as it fits, and its width. */
+export function measure(node, isFolded) {
   if (node.box?.isFolded === isFolded) return node;
   const caption = node.look === "belief" ? "" : CAPTIONS[node.tag] ?? node.tag;
   const label = fitted(node.label || (isFolded && node.gist) || "", 12);
@@ -77,20 +69,4 @@ function measure(node) {
   const width = isCompact ? Math.max(head.width + 14, 44) : Math.max(head.width, label.width) + 40;
   node.box = { isFolded, isCompact, caption: head.text, label: label.text, width: Math.ceil(width) };
   return node;
-}
-
-/** Sets each node's `x` and `y` to its middle. Gives the nodes that show, parents first. */
-export function layOut(root) {
-  measure(root);
-  return d3.layout.tree()
-    .nodeSize([1, LEVEL])
-    .children((node) => (isOpen(node) ? node.all.map(measure) : null))
-    .separation((one, other) => (one.box.width + other.box.width) / 2 + GAP)
-    .nodes(root);
-}
-
-export function link({ above, x, y }) {
-  const bend = y - LEVEL / 2;
-  const turn = Math.sign(x - above.x) * Math.min(6, Math.abs(x - above.x));
-  return `M${above.x} ${above.y + HEIGHT / 2}V${bend}H${x - turn}q${turn} 0 ${turn} 6V${y - HEIGHT / 2}`;
 }

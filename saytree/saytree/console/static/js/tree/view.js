@@ -2,23 +2,23 @@
 
 import { html, icon, iconButton, isPressed, setPressed, svg } from "../dom.js";
 import { Viewport, boundsOf } from "../viewport.js";
-import { paint, place } from "./glyph.js";
+import { Canvas, boxOf } from "./canvas.js";
 import { inspection } from "./inspector.js";
-import { HEIGHT, STATUSES, isOpen, layOut, linked } from "./nodes.js";
+import { isOpen, isWide, layOut } from "./layout.js";
+import { STATUSES, linked } from "./nodes.js";
 
 const READABLE = 0.85;
-const TEXT_FROM = 0.3;
+const LEAST_READABLE = 0.68;
 const MARGIN = 24;
 const GLIDE_MS = 250;
-
-const boxOf = (node) => [node.x - node.box.width / 2, node.y - HEIGHT / 2, node.x + node.box.width / 2, node.y + HEIGHT / 2];
 
 export class TreeView {
   nodes = [];
   shown = [];
+  picture = new Canvas();
 
   constructor(panel, title, whenEmpty) {
-    const layer = svg("g", {}, (this.wires = svg("g", { class: "wires" })), (this.boxes = svg("g")));
+    const { layer } = this.picture;
     const listeners = { onclick: (event) => this.onClick(event), onkeydown: (event) => this.onKey(event) };
     this.canvas = svg("svg", { class: "tree", role: "tree", "aria-label": title, tabindex: 0, ...listeners }, layer);
     this.follow = html("button", { class: "small quiet", "aria-pressed": "true", onclick: () => this.toggleFollow() }, icon("follow"), "Follow");
@@ -35,11 +35,12 @@ export class TreeView {
           iconButton("minus", "Zoom out", () => this.viewport.zoomBy(1 / 1.3)),
           iconButton("fit", "Fit to view", () => this.fit()))),
       this.inspector);
-    this.viewport = new Viewport(this.canvas, layer, [0.005, 3], (scale, isByPerson) => {
-      this.canvas.classList.toggle("distant", scale < TEXT_FROM);
+    const onMove = (scale, isByPerson) => {
       if (isByPerson) setPressed(this.follow, false);
-    });
-    new ResizeObserver(() => isPressed(this.follow) && this.frame()).observe(this.canvas);
+      this.repaint();
+    };
+    const onResize = () => (isPressed(this.follow) ? this.frame() : this.repaint());
+    this.viewport = new Viewport(this.canvas, layer, [0.002, 3], onMove, onResize);
   }
 
   /** `state` has a letter for each node's status, and the reasons for its failures. */
@@ -50,6 +51,7 @@ export class TreeView {
       this.nodes = drawing ? linked(drawing) : [];
       this.selected = this.focus = null;
       this.empty.hidden = Boolean(drawing);
+      this.isSideways = isWide(this.nodes);
       setPressed(this.unfold, false);
     }
     for (const node of this.nodes) {
@@ -59,10 +61,11 @@ export class TreeView {
     const focus = this.nodes.findLast((node) => "RH".includes(node.status)) ?? this.nodes[state?.latest] ?? this.focus;
     const hasMoved = focus !== this.focus;
     if (hasMoved) this.moveFocus(focus);
-    if (isNew || this.shown.some((node) => node.all.length > 0 && node.box.isFolded === isOpen(node))) this.arrange();
-    this.repaint();
-    if (isNew) this.frame();
+    const isRefolded = !isNew && this.shown.some((node) => node.all.length > 0 && node.box.isFolded === isOpen(node));
+    if (isNew || isRefolded) this.arrange();
+    if (isNew || (isRefolded && isPressed(this.follow))) this.frame();
     else if (hasMoved && isPressed(this.follow)) this.reveal(focus);
+    this.repaint();
   }
 
   moveFocus(focus) {
@@ -71,28 +74,17 @@ export class TreeView {
   }
 
   arrange() {
-    this.shown = this.nodes.length ? layOut(this.nodes[0]) : [];
-    const [boxes, wires] = [new DocumentFragment(), new DocumentFragment()];
-    for (const node of this.shown) {
-      place(node);
-      boxes.append(node.element);
-      wires.append(node.wire ?? "");
-    }
-    this.boxes.replaceChildren(boxes);
-    this.wires.replaceChildren(wires);
+    this.shown = this.nodes.length ? layOut(this.nodes[0], this.isSideways) : [];
+    this.bounds = boundsOf(this.shown.map(boxOf).flatMap((box) => [box.slice(0, 2), box.slice(2)]));
   }
 
   repaint() {
-    for (const node of this.shown) paint(node, node === this.selected);
-    const key = this.selected && `${this.selected.index} ${this.selected.painted}`;
+    this.picture.draw(this.shown, this.selected, this.viewport);
+    const key = this.selected && [this.selected.index, this.selected.status, this.selected.failures.length].join();
     if (key === this.inspected) return;
     this.inspected = key;
     this.inspector.hidden = !this.selected;
     this.inspector.replaceChildren(this.selected ? inspection(this.selected, () => this.select(null)) : "");
-  }
-
-  get bounds() {
-    return boundsOf(this.shown.map(boxOf).flatMap((box) => [box.slice(0, 2), box.slice(2)]));
   }
 
   fit() {
@@ -102,8 +94,11 @@ export class TreeView {
   /** The whole tree if it can be read so, and else the part that matters. */
   frame() {
     if (!this.shown.length) return;
-    if (this.viewport.scaleFor(this.bounds, MARGIN) >= READABLE * 0.8) this.fit();
-    else this.centreOn(this.selected ?? this.focus ?? this.shown[0], READABLE, 0);
+    const [left, top, right] = this.bounds;
+    const fullWidth = this.viewport.scaleFor([left, top, right, top], MARGIN);
+    const target = this.selected ?? this.focus ?? this.shown[this.isSideways ? 1 : 0];
+    if (this.viewport.scaleFor(this.bounds, MARGIN) >= LEAST_READABLE) this.fit();
+    else this.centreOn(target, fullWidth >= LEAST_READABLE ? Math.min(fullWidth, READABLE) : READABLE, 0);
   }
 
   reveal(target) {
@@ -124,7 +119,7 @@ export class TreeView {
   /** The node, or the folded one that hides it. */
   visible(target) {
     let node = target;
-    while (!node.element?.isConnected) node = node.above;
+    while (!this.shown.includes(node)) node = node.above;
     return node;
   }
 
@@ -137,17 +132,16 @@ export class TreeView {
     setPressed(this.unfold, !isPressed(this.unfold));
     for (const node of this.nodes) node.chosenOpen = isPressed(this.unfold) || undefined;
     this.arrange();
-    this.repaint();
     this.frame();
   }
 
   /** The node stays where it is on the screen, and the rest moves round it. */
   fold(node, open) {
-    const [before, [x, y]] = [node.x, this.viewport.pointAt(this.viewport.size.map((length) => length / 2))];
+    const [x, y] = this.viewport.pointAt(this.viewport.size.map((length) => length / 2));
+    const [right, down] = [x - node.x, y - node.y];
     node.chosenOpen = open;
     this.arrange();
-    this.repaint();
-    this.viewport.centre([x + node.x - before, y, x + node.x - before, y], this.viewport.zoom.scale());
+    this.viewport.centre([node.x + right, node.y + down, node.x + right, node.y + down], this.viewport.zoom.scale());
   }
 
   select(node) {
@@ -170,6 +164,6 @@ export class TreeView {
     else if (open !== undefined && this.selected?.all.length) this.fold(this.selected, open);
     else return;
     event.preventDefault();
-    this.selected?.element.focus({ preventScroll: true });
+    this.selected?.element?.focus({ preventScroll: true });
   }
 }
