@@ -62,8 +62,9 @@ def _model(path: Path) -> "Model":
 def _shape(space: "Space") -> dict[str, Any]:
     if space.footprint.is_empty:
         return {"rings": [], "middle": None}
-    rings = shapely.get_rings(shapely.get_parts(space.footprint))
+    parts = shapely.get_parts(space.footprint)
+    rings, roomiest = shapely.get_rings(parts), shapely.maximum_inscribed_circle(max(parts, key=shapely.area))
     return {
         "rings": [shapely.get_coordinates(ring).round(3).tolist() for ring in rings],
-        "middle": shapely.get_coordinates(shapely.maximum_inscribed_circle(space.footprint))[0].tolist(),
+        "middle": shapely.get_coordinates(roomiest)[0].tolist(),
     }

@@ -166,6 +166,8 @@ class Station:
 
         def settle(is_approved: bool) -> None:
             if is_approved:
+                if obstacle := shift.mission.platform.release():
+                    raise Refusal(f"the robot may not move: {obstacle}")
                 self.phase.begin("running", shift.mission, stops)
                 self._queue(partial(self._run, plan, is_new=bool(words or not shift.folder)))
             else:

@@ -1,9 +1,9 @@
 """What there is to draw in 3D: the map, and the parts that move."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from contextlib import suppress
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, cast
 
 import numpy as np
 from trimesh import Trimesh, creation, util
@@ -29,7 +29,7 @@ class Shape(NamedTuple):
 
 
 class Parts(Protocol):
-    shapes: Mapping[str, list[Shape]]
+    shapes: dict[str, list[Shape]]
     """Of each part, in its own frame."""
 
     def poses(self) -> dict[str, Pose]:
@@ -76,14 +76,13 @@ def scenery(world: World) -> list[Shape]:
 
 
 def solid_shape(solids: Iterable[Solid], colour: Colour) -> Shape:
-    def mesh(solid: Solid) -> Trimesh:
-        radius, _, half_height = solid.half_size
-        whole = (
-            creation.box(2 * solid.half_size) if solid.shape == "box" else creation.cylinder(radius, 2 * half_height)
-        )
-        return placed(whole, Pose(solid.centre))
+    return Shape(_joined([*map(solid_mesh, solids)]), colour)
 
-    return Shape(util.concatenate([*map(mesh, solids)]), colour)
+
+def solid_mesh(solid: Solid) -> Trimesh:
+    radius, _, half_height = solid.half_size
+    whole = creation.box(2 * solid.half_size) if solid.shape == "box" else creation.cylinder(radius, 2 * half_height)
+    return placed(whole, Pose(solid.centre))
 
 
 def prism_mesh(outline: Outline, bottom: float, top: float) -> Trimesh:
@@ -103,4 +102,8 @@ def merged(shapes: Iterable[Shape]) -> list[Shape]:
     meshes: defaultdict[tuple[Colour, float | None], list[Trimesh]] = defaultdict(list)
     for mesh, colour, opacity in shapes:
         meshes[colour, opacity].append(mesh)
-    return [Shape(util.concatenate(alike), *look) for look, alike in meshes.items()]
+    return [Shape(_joined(alike), *look) for look, alike in meshes.items()]
+
+
+def _joined(meshes: list[Trimesh]) -> Trimesh:
+    return cast(Trimesh, util.concatenate(meshes))

@@ -6,8 +6,8 @@ import mujoco
 import numpy as np
 from trimesh import Trimesh, creation
 
-from saytree.console.robot.shapes import Shape, merged, placed
-from saytree_behavior_lib.geometry import Colour
+from saytree.console.robot.shapes import Shape, merged, placed, solid_mesh
+from saytree_behavior_lib.geometry import Colour, Solid
 from saytree_behavior_lib.poses import Pose
 from saytree_perception.frame import Frame
 from saytree_simulation.camera import Camera
@@ -83,10 +83,9 @@ def _mesh(model: mujoco.MjModel, index: int) -> Trimesh:
         mesh = model.mesh(model.geom_dataid[index])
         vertices = model.mesh_vert[mesh.vertadr[0] :][: mesh.vertnum[0]]
         return Trimesh(vertices, model.mesh_face[mesh.faceadr[0] :][: mesh.facenum[0]], process=False)
-    if kind == kinds.mjGEOM_BOX:
-        return creation.box(2 * size)
-    if kind == kinds.mjGEOM_CYLINDER:
-        return creation.cylinder(size[0], 2 * size[1])
+    if kind in (kinds.mjGEOM_BOX, kinds.mjGEOM_CYLINDER):
+        is_box = kind == kinds.mjGEOM_BOX
+        return solid_mesh(Solid("box" if is_box else "cylinder", np.zeros(3), size if is_box else size[[0, 0, 1]]))
     return creation.capsule(2 * size[1], size[0], count=(8, 12))  # a sphere is one of no length
 
 
