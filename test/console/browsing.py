@@ -71,6 +71,7 @@ class HeldRobot(ToyRobot):
         super().__init__()
         self.is_held = True
         self.is_hardware = False
+        self.obstacle = ""
 
     def __getattr__(self, capability):
         return getattr(Robot(), capability)
@@ -83,4 +84,4 @@ class HeldRobot(ToyRobot):
 
     def open_platform(self, options, domain, *_):
         domain.library.code = dict.fromkeys(domain.library.contracts, Moves)
-        return Platform(robot=self, clock=self, is_hardware=self.is_hardware)
+        return Platform(robot=self, clock=self, is_hardware=self.is_hardware, release=lambda: self.obstacle)

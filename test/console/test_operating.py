@@ -132,6 +132,10 @@ def test_stop_does_not_wait_for_the_model(ward_console, robot, visit, model_serv
     may_answer.set()
     operator.reads("Withdrawn")
     expect(operator.button("Approve")).to_have_count(0)
+    operator.press("Plan again")
+    operator.press("Discard")
+    operator.reads("Discarded")
+    assert robot.begun == ["Drive(bed_2)"]
 
 
 def test_a_real_robot_takes_a_change_only_once_it_is_approved(serve, robot, visit):

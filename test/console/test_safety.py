@@ -36,9 +36,18 @@ def awaited(console, is_it):
                     return value
 
 
+def is_ready(name, value):
+    return (name, value) == ("phase", "ready")
+
+
+def approve(console, ticket):
+    return requests.post(f"{console.url}api/answer", json={"ticket": ticket, "verdict": "approve"}).status_code
+
+
 def ticket_for(console, words):
-    awaited(console, lambda name, value: (name, value) == ("phase", "ready"))
+    awaited(console, is_ready)
     requests.post(f"{console.url}api/say", json={"text": words}).raise_for_status()
+    awaited(console, is_ready)
     return awaited(console, lambda name, value: name.startswith("chat/") and value.get("ticket"))["ticket"]
 
 
@@ -87,21 +96,33 @@ def test_on_a_network_it_answers_to_addresses_and_its_own_name_only(serve, robot
 
 
 def test_an_approval_fits_only_the_plan_that_was_shown_and_only_once(ward_console, robot):
-    def approve(ticket):
-        return requests.post(f"{ward_console.url}api/answer", json={"ticket": ticket, "verdict": "approve"}).status_code
-
     robot.is_held = False
     stale, withdrawn = ticket_for(ward_console, JUG), ticket_for(ward_console, JUG)
-    assert approve(stale) == 409
+    assert approve(ward_console, stale) == 409
     requests.post(f"{ward_console.url}api/stop")
-    assert approve(withdrawn) == 409
+    assert approve(ward_console, withdrawn) == 409
     shown = ticket_for(ward_console, LAMP)
-    awaited(ward_console, lambda name, value: (name, value) == ("phase", "ready"))
     assert requests.post(f"{ward_console.url}api/say", json={"text": "yes", "ticket": stale}).status_code == 409
-    assert (approve(""), robot.begun) == (409, [])
-    assert (approve(shown), approve(shown)) == (200, 409)
+    assert (approve(ward_console, ""), robot.begun) == (409, [])
+    assert (approve(ward_console, shown), approve(ward_console, shown)) == (200, 409)
     result = awaited(ward_console, lambda name, value: name.startswith("chat/") and value["kind"] == "result")
     assert (result["tone"], robot.begun) == ("succeeded", ["SwitchOn(night_light)"])
+
+
+def test_a_real_robot_waits_for_its_emergency_stop_and_resumes_only_its_last_run(serve, robot, tmp_path):
+    (file := tmp_path / "robot.yaml").touch()
+    robot.is_hardware, robot.obstacle = True, "the emergency stop is engaged"
+    console = serve(**WARD, robot=file)
+    assert (approve(console, ticket_for(console, JUG)), robot.begun) == (409, [])
+    robot.obstacle = ""
+    for _ in range(2):
+        assert approve(console, ticket_for(console, JUG)) == 200
+        requests.post(f"{console.url}api/stop")
+    awaited(console, is_ready)
+    last, earlier = requests.get(f"{console.url}api/runs").json()
+    assert (last["can_resume"], earlier["can_resume"]) == (True, False)
+    assert requests.post(f"{console.url}api/runs/{earlier['name']}/resume").status_code == 409
+    assert not any(run["can_resume"] for run in serve(**WARD).station.history())
 
 
 def test_what_is_too_large_or_malformed_is_refused_with_the_reason(ward_console, monkeypatch):

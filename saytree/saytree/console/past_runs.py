@@ -33,34 +33,42 @@ class PastRuns:
             return folder
         raise InputError(f"there is no run {name!r}", str(self.root))
 
-    def newest(self) -> list[dict[str, Any]]:
-        journals = sorted(self._journals(), key=lambda journal: journal.stat().st_mtime, reverse=True)
-        return [self._summary(journal) for journal in journals[:MAX_LISTED]]
+    def newest(self, at_rest: Path | None = None) -> list[dict[str, Any]]:
+        """`at_rest` is a run that this console holds without running it.
 
-    def can_resume(self, history: History) -> bool:
-        """A real robot is resumed only from its own console, which in turn takes up no other's run."""
-        if history.result.status == "succeeded" or not history.plan:
-            return False
-        with suppress(SaytreeError):  # its robot's file may be gone
-            return _real_robot(history.options) == _real_robot(self._options)
-        return False
+        A real robot goes on only with its last run. An earlier one knows nothing of what the gripper has taken since.
+        """
+        journals = sorted(self._journals(), key=lambda journal: journal.stat().st_mtime, reverse=True)
+        runs, has_worked_since = [], False
+        for journal in journals[:MAX_LISTED]:
+            run, folder = self._summary(journal), journal.parent
+            if run["status"] == "unfinished" and folder != at_rest and is_live(folder):
+                run = run | {"status": "running"}
+            is_open = run["status"] not in ("succeeded", "running")
+            runs.append(run | {"name": folder.name, "can_resume": run["is_own"] and is_open and not has_worked_since})
+            has_worked_since |= run["is_own"] and _real_robot(self._options) is not None
+        return runs
 
     def _journals(self) -> list[Path]:
         return [*self.root.glob(f"*/{FILE_NAME}"), *self.root.glob(FILE_NAME)]
 
     def _summary(self, journal: Path) -> dict[str, Any]:
-        folder, size = journal.parent, journal.stat().st_size
+        size = journal.stat().st_size
         if self._summaries.get(journal, (None,))[0] != size:
-            self._summaries[journal] = size, {"name": folder.name} | self._read_summary(folder)
-        summary = self._summaries[journal][1]
-        is_running = summary["status"] == "unfinished" and is_live(folder)
-        return summary | {"status": "running", "can_resume": False} if is_running else summary
+            self._summaries[journal] = size, self._read_summary(journal.parent)
+        return self._summaries[journal][1]
+
+    def _is_own(self, history: History) -> bool:
+        """Whether this console's robot ran it: the same real one, or any that is not real."""
+        with suppress(SaytreeError):  # its robot's file may be gone
+            return history.plan is not None and _real_robot(history.options) == _real_robot(self._options)
+        return False
 
     def _read_summary(self, folder: Path) -> dict[str, Any]:
         try:
             history = read_history(folder)
         except SaytreeError as error:
-            return {"title": folder.name, "status": "unreadable", "message": str(error)}
+            return {"title": folder.name, "status": "unreadable", "message": str(error), "is_own": False}
         result = history.result
         return {
             "title": title_of(history),
@@ -70,7 +78,7 @@ class PastRuns:
             "robot": Path(history.header["options"]["robot"]).stem,
             "robot_s": round(result.robot_s),
             "recoveries": result.recoveries,
-            "can_resume": self.can_resume(history),
+            "is_own": self._is_own(history),
         }
 
 

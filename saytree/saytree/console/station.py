@@ -1,16 +1,15 @@
 """What operators do, as calls of one mission. Slow calls go to one thread, in order."""
 
-import logging
 from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from queue import SimpleQueue
-from threading import Event, Thread
+from typing import Any
 
 from saytree.console.board import Board
 from saytree.console.chat import Chat
+from saytree.console.chores import Chores
 from saytree.console.offers import Offers
 from saytree.console.past_runs import PastRuns, title_of
 from saytree.console.phase import Phase
@@ -20,7 +19,7 @@ from saytree.console.wording import sentence
 from saytree.inbox import consent, urgent_order
 from saytree.mission import Mission
 from saytree.options import Options
-from saytree.result import Reply, Result
+from saytree.result import Reply
 from saytree.runs.history import OF_ONE_SITTING, read_history
 from saytree_behavior_lib.errors import Refusal, SaytreeError
 from saytree_llm_planner.instruction import clean_instruction
@@ -44,16 +43,15 @@ class Station:
         self._scene = scene
         self._chat = Chat(board)
         self._offers = Offers(self._chat)
-        self._chores: SimpleQueue[Callable[[], None]] = SimpleQueue()
         self._unanswered: dict[Future[Reply], str] = {}
         self.shift = self._new_shift(self.options)
+        self._chores = Chores(self._chat)
 
     def start(self) -> None:
         self.shift.start(self._board, self._chat, self._scene)
-        Thread(target=self._do_chores, name="saytree mission", daemon=True).start()
         if self.shift.mission.job:
-            self._propose()
-        self._chores.put(self._load_model)
+            self.propose()
+        self._load_model()
 
     def say(self, text: str, ticket: str = "", edits: tuple[Edit, ...] = ()) -> None:
         """`ticket` is of the offer that the speaker sees, for a yes or a no. With `edits`, the words only name them."""
@@ -63,13 +61,29 @@ class Station:
             {"stop": self.stop, "pause": self.phase.pause, "resume": self.phase.resume}[order]()
         if order and (order == "stop" or not is_running):
             self._chat.add("said", words)
-            self._chat.add("reply", "Stopping." if is_running else "Nothing is running.")
+            hint = " To start the plan, approve it." * self._offers.is_open
+            self._chat.add("reply", "Stopping." if is_running else f"Nothing is running.{hint}")
         elif (is_yes := consent(words)) is not None and (ticket or self._offers.is_open):
             self.answer(ticket, is_yes)
         elif is_running:
-            self._pass_on(words, edits, self._chat.add("said", words, is_waiting=True))
+            self._say_to_run(words, edits)
         else:
-            self._propose(words, edits)
+            self.propose(words, edits)
+
+    def propose(self, words: str | None = None, edits: tuple[Edit, ...] = ()) -> None:
+        """Offer a plan for the words. Without any, and for a job, which takes them up as it starts: for what is left."""
+
+        def make() -> None:
+            if words and is_job:
+                self._pass_on(words, edits, entry)
+            self._plan(None if is_job else words, stops)
+
+        stops = self.phase.stops
+        self.phase.begin("planning")
+        is_job = self.shift.mission.job is not None
+        self._offers.withdraw("replaced")
+        entry = self._chat.add("said", words) if words else 0
+        self._chores.put(make, self.phase.end)
 
     def answer(self, ticket: str, is_approved: bool) -> None:
         self._offers.answer(ticket, is_approved)
@@ -88,14 +102,17 @@ class Station:
         """Change to another robot, world or job."""
         self._change(partial(self._new_shift, options), note)
 
+    def history(self) -> list[dict[str, Any]]:
+        return self.runs.newest(at_rest=None if self.phase.running else self.shift.folder)
+
     def resume(self, folder: Path) -> None:
         """Offer the plan for what is left of a run."""
         history, is_present = read_history(folder), folder == self.shift.folder
         if is_present and self.shift.mission.job:
-            self._propose()
+            self.propose()
             return
-        if not self.runs.can_resume(history):
-            raise Refusal("That run has nothing left to do, or is another robot's.")
+        if not any(run["name"] == folder.name and run["can_resume"] for run in self.history()):
+            raise Refusal("That run is done or under way, or is another robot's, or the real robot has worked since.")
         changes = {name: getattr(self.options, name) for name in _OF_THE_CONSOLE}
         reopen = partial(Shift, partial(Mission.reopen, folder, **changes), self.phase, folder, history.agenda)
         self._change(reopen, f"Taking up the run where it ended: {title_of(history)}", is_locked=is_present)
@@ -103,9 +120,7 @@ class Station:
     def close(self) -> None:
         """Leave the robot at rest."""
         self.stop()
-        if self.phase.running:
-            self._chores.put((is_at_rest := Event()).set)
-            is_at_rest.wait(CLOSING_S)
+        self._chores.end(CLOSING_S if self.phase.running else 0)
         self.shift.close()
 
     def _new_shift(self, options: Options) -> Shift:
@@ -133,29 +148,11 @@ class Station:
         stops = self.phase.stops
         self.phase.begin("starting")
         self._offers.withdraw("withdrawn")
-        self._queue(change)
-        self._chores.put(self._load_model)
+        self._chores.put(change, self.phase.end)
+        self._load_model()
 
     def _load_model(self) -> None:
-        try:
-            self.shift.mission.prepare()
-        finally:
-            self._board.post(working=None)
-
-    def _propose(self, words: str | None = None, edits: tuple[Edit, ...] = ()) -> None:
-        """A job that is not running keeps the words, and takes them up as it starts."""
-
-        def propose() -> None:
-            if words and is_job:
-                self._pass_on(words, edits, entry)
-            self._plan(None if is_job else words, stops)
-
-        stops = self.phase.stops
-        self.phase.begin("planning")
-        is_job = self.shift.mission.job is not None
-        self._offers.withdraw("replaced")
-        entry = self._chat.add("said", words) if words else 0
-        self._queue(propose)
+        self._chores.put(lambda: self.shift.mission.prepare(), partial(self._board.post, working=None))
 
     def _plan(self, words: str | None, stops: int) -> None:
         """Without words, for the job or the reopened run."""
@@ -169,12 +166,13 @@ class Station:
                 if obstacle := shift.mission.platform.release():
                     raise Refusal(f"the robot may not move: {obstacle}")
                 self.phase.begin("running", shift.mission, stops)
-                self._queue(partial(self._run, plan, is_new=bool(words or not shift.folder)))
+                self._chores.put(partial(self._run, plan, is_new=bool(words or not shift.folder)), self.phase.end)
             else:
                 narrator.show(None)
 
         first = [f"Before anything moves, I will take up “{said}”." for said in list(self._unanswered.values())]
-        entry = self._chat.add("plan", "Plan", plan.verdict.status, lines=[*shift.mission.read_back(plan), *first])
+        lines = [*shift.mission.read_back(plan), *first]
+        entry = self._chat.add("plan", "Plan", plan.verdict.status, lines=lines, words=words)
         narrator.show(plan.root)
         self._offers.make(entry, settle)
         if stops != self.phase.stops:
@@ -189,6 +187,11 @@ class Station:
         totals = {"robot_s": round(result.robot_s), "recoveries": result.recoveries}
         self._chat.add("result", sentence(result.message), result.status, run=run, **totals)
 
+    def _say_to_run(self, words: str, edits: tuple[Edit, ...] = ()) -> None:
+        if consent(words) and self._unanswered:  # it would be taken for a change that nobody has seen
+            raise Refusal("I am still reading what was said. Wait for my reply, then say yes or no.")
+        self._pass_on(words, edits, self._chat.add("said", words, is_waiting=True))
+
     def _pass_on(self, words: str, edits: tuple[Edit, ...], said: int) -> None:
         future = self.shift.mission.say(words, keep=self.phase.name == "planning", edits=edits)
         self._unanswered[future] = words
@@ -196,10 +199,7 @@ class Station:
 
     def _on_reply(self, said: int, future: Future[Reply]) -> None:
         def settle(is_approved: bool) -> None:
-            if self._unanswered:
-                raise Refusal("More has been said since. Wait for my reply, then say yes or no.")
-            words = "Yes" if is_approved else "No"
-            self._pass_on(words, (), self._chat.add("said", words))
+            self._say_to_run("Yes" if is_approved else "No")
 
         self._unanswered.pop(future, None)
         reply = future.result()
@@ -207,24 +207,5 @@ class Station:
         entry = self._chat.add("reply", sentence(reply.message), reply.status, diff=reply.diff)
         if reply.status == "question" and reply.diff:
             self._offers.make(entry, settle)
-
-    def _queue(self, chore: Callable[[], None]) -> None:
-        """For work whose phase has begun, and ends with it."""
-
-        def whole() -> None:
-            try:
-                chore()
-            finally:
-                self.phase.end()
-
-        self._chores.put(whole)
-
-    def _do_chores(self) -> None:
-        while True:
-            try:
-                self._chores.get()()
-            except SaytreeError as error:
-                self._chat.add("reply", sentence(str(error)), Result.of_error(error).status)
-            except Exception as error:  # the page and its Stop must outlive a bug
-                logging.getLogger(__name__).exception("the console's work failed")
-                self._chat.add("reply", f"{type(error).__name__}: {error}", "failed")
+        elif self.phase.running and not self.shift.mission.job:  # only a job keeps its question open
+            self._offers.withdraw("replaced")

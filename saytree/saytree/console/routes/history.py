@@ -16,7 +16,7 @@ def history(station: Station) -> APIRouter:
 
     @router.get("")
     def newest() -> list[dict[str, Any]]:
-        return runs.newest()
+        return station.history()
 
     @router.get("/{name}")
     def moments(name: str) -> dict[str, Any]:

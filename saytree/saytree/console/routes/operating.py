@@ -47,6 +47,10 @@ def operating(station: Station, board: Board) -> APIRouter:
     def say(text: Text, ticket: Text = "") -> None:
         station.say(text, ticket)
 
+    @router.post("/api/propose")
+    def propose() -> None:
+        station.propose()
+
     @router.post("/api/answer")
     def answer(ticket: Text, verdict: Annotated[Literal["approve", "discard"], Body(embed=True)]) -> None:
         station.answer(ticket, verdict == "approve")

@@ -15,6 +15,9 @@ function decision({ ticket, outcome }) {
   return outcome && html("p", { class: `outcome ${outcome}` }, icon(outcome === "approved" ? "check" : "cross"), sentence(outcome));
 }
 
+/** A button that shows only while its entry is the last of note. */
+const sequel = (label, onclick) => html("button", { class: "small sequel", onclick }, label);
+
 function readBack(lines = []) {
   return lines.map((line) => {
     const [, number, step] = line.match(/^(\d+)\. (.*)$/s) ?? [];
@@ -34,13 +37,14 @@ const CONTENTS = {
     html("h3", {}, entry.text, html("span", { class: `tag ${entry.tone}` }, VERDICTS[entry.tone])),
     readBack(entry.lines),
     decision(entry),
+    ["discarded", "withdrawn"].includes(entry.outcome) &&
+      sequel("Plan again", () => (entry.words ? command("say", { text: entry.words }) : command("propose"))),
   ],
   result: (entry) => [
     html("h3", {}, toneIcon(entry.tone), OUTCOMES[entry.tone]),
     entry.text && html("p", {}, entry.text),
     html("small", {}, totals(entry)),
-    entry.run && entry.tone !== "succeeded" &&
-      html("button", { class: "small", onclick: () => command(`runs/${encodeURIComponent(entry.run)}/resume`) }, "Carry on"),
+    entry.run && entry.tone !== "succeeded" && sequel("Carry on", () => command(`runs/${encodeURIComponent(entry.run)}/resume`)),
   ],
 };
 

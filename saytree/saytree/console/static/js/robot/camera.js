@@ -5,15 +5,15 @@ import { watch } from "../state.js";
 
 const LINE = 11;
 
-/** Names that would overlap are stacked. */
-function boxes(detections, width) {
+/** A name goes above its box, or else where there is room. */
+function boxes(detections, { width, height }) {
   const taken = [];
   return detections.map(({ name, box: [left, top, right, bottom] }) => {
     const half = name.length * 2.6;
     const x = Math.min(width - half, Math.max(half, (left + right) / 2));
-    let y = Math.max(LINE, top - 4);
-    const step = y > 4 * LINE ? -LINE : LINE;
-    while (taken.some((other) => Math.abs(other.y - y) < LINE && Math.abs(other.x - x) < half + other.half)) y += step;
+    const isFree = (y) => !taken.some((other) => Math.abs(other.y - y) < LINE && Math.abs(other.x - x) < half + other.half);
+    const rows = [top - 4, bottom + LINE - 1, top - 4 - LINE, bottom + 2 * LINE - 1].filter((y) => y > LINE - 2 && y < height - 2);
+    const y = rows.find(isFree) ?? top + LINE;
     taken.push({ x, y, half });
     return svg("g", {}, svg("rect", { x: left, y: top, width: right - left, height: bottom - top, rx: 1.5 }), svg("text", { x, y }, name));
   });
@@ -27,5 +27,5 @@ watch(["picture", "detections"], ({ picture, detections }) => {
   if (!picture) return;
   $("#camera svg").setAttribute("viewBox", `0 0 ${picture.width} ${picture.height}`);
   $("#camera image").setAttribute("href", picture.image);
-  $("#camera svg > g").replaceChildren(...boxes(detections ?? [], picture.width));
+  $("#camera svg > g").replaceChildren(...boxes(detections ?? [], picture));
 });
