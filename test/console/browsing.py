@@ -3,6 +3,7 @@
 import shutil
 import time
 
+import pytest
 from playwright.sync_api import expect
 
 from saytree.platforms import Platform
@@ -10,6 +11,7 @@ from saytree_behavior_lib.capabilities import Robot
 from toy_robot import MOTION_TICKS, Moves, ToyRobot
 
 PATIENCE_MS = 90_000
+WITHOUT_A_GRAPHICS_CARD = ("--disable-gpu", "--enable-unsafe-swiftshader")
 JUG = "Bring the jug to the station"
 LAMP = "Switch on the night light"
 INTENTS = {JUG: "bring(jug, station)", LAMP: "switch_on(night light)"}
@@ -19,8 +21,9 @@ expect.set_options(timeout=PATIENCE_MS)
 
 def launch(playwright, *arguments):
     chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    assert chromium, "the console's tests need Chromium on the PATH"
-    return playwright.chromium.launch(executable_path=chromium, args=["--enable-unsafe-swiftshader", *arguments])
+    if chromium is None:
+        pytest.skip("needs Chromium on the PATH")
+    return playwright.chromium.launch(executable_path=chromium, args=[*WITHOUT_A_GRAPHICS_CARD, *arguments])
 
 
 class Operator:

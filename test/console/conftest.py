@@ -19,7 +19,10 @@ def microphone(tmp_path_factory):
 def browser(microphone):
     fakes = ("--use-fake-ui-for-media-stream", "--use-fake-device-for-media-stream")
     with sync_playwright() as playwright:
-        yield launch(playwright, *fakes, f"--use-file-for-fake-audio-capture={microphone}%noloop")
+        chromium = launch(playwright, *fakes, f"--use-file-for-fake-audio-capture={microphone}%noloop")
+        context = chromium.new_context(viewport={"width": 1024, "height": 768})
+        context.new_page()  # keeps the window, which costs more to open than a tab
+        yield context
 
 
 @pytest.fixture
@@ -30,9 +33,9 @@ def consoles():
 
 @pytest.fixture
 def serve(model_server, tmp_path, consoles):
-    def serve(host="127.0.0.1", port=0, token=None, **options):
+    def serve(port=0, token=None, **options):
         options = Options(run_dir=tmp_path / "runs", **model_server.options, **options)
-        return consoles.enter_context(serving(options, host, port, token))
+        return consoles.enter_context(serving(options, port=port, token=token))
 
     model_server.replies |= INTENTS
     return serve
@@ -54,9 +57,10 @@ def visit(browser):
     operators = []
 
     def visit(url, **settings):
-        operators.append(Operator(context, url, **settings))
+        operators.append(Operator(browser, url, **settings))
         return operators[-1]
 
-    with browser.new_context(viewport={"width": 1180, "height": 820}) as context:
-        yield visit
+    yield visit
+    for operator in operators:
+        operator.page.close()
     assert [error for operator in operators for error in operator.errors] == []

@@ -87,9 +87,8 @@ def test_a_token_is_asked_for_and_then_remembered(serve, robot, visit):
     expect(operator.page).to_have_url(console.url)
 
 
-def test_on_a_network_it_answers_to_addresses_and_its_own_name_only(serve, robot, monkeypatch):
-    monkeypatch.setattr("saytree.console.server._listen", lambda host, port: socket.create_server(("127.0.0.1", port)))
-    url = f"http://127.0.0.1:{serve(**WARD, host='0.0.0.0', token='sesame').port}/api/runs"
+def test_with_a_token_it_answers_to_addresses_and_its_own_name_only(serve, robot):
+    url = f"http://127.0.0.1:{serve(**WARD, token='sesame').port}/api/runs"
     hosts = {"192.0.2.7:8080": 200, socket.gethostname(): 200, "elsewhere.example": 403}
     for host, status in hosts.items():
         assert requests.get(url, headers={"Host": host, "Authorization": "Bearer sesame"}).status_code == status

@@ -1,13 +1,17 @@
 """A building model and a spoken sentence, from the browser to the process that works on them."""
 
+import shutil
 import subprocess
 
+import pytest
+from huggingface_hub import model_info
 from playwright.sync_api import expect
 from shapely import box
 
 from construction.ifc_models import Storey
 
 MARKUP = "<img src=x onerror=alert(1)>"
+WHISPER = "openai/whisper-tiny"
 
 
 def test_a_room_of_an_uploaded_model_becomes_a_job_and_names_stay_text(serve, visit, model_server, tmp_path):
@@ -40,8 +44,13 @@ def test_a_room_of_an_uploaded_model_becomes_a_job_and_names_stay_text(serve, vi
     assert "&lt;img src=x" in page.request.get(f"{console.url}api/runs/{run['name']}/report").text()
 
 
+@pytest.mark.skipif(not shutil.which("espeak-ng"), reason="needs espeak-ng to speak")
 def test_speech_is_shown_and_not_sent(serve, visit, microphone, monkeypatch):
-    monkeypatch.setenv("SAYTREE_VOICE_MODEL", "openai/whisper-tiny")
+    try:
+        model_info(WHISPER, timeout=30)
+    except Exception as error:  # the hub's client and its transport each have their own errors
+        pytest.skip(f"needs {WHISPER} from Hugging Face: {error}")
+    monkeypatch.setenv("SAYTREE_VOICE_MODEL", WHISPER)
     subprocess.run(["espeak-ng", "-s", "140", "-w", microphone, "Put the mustard bottle on the tray"], check=True)
     operator = visit(serve(dry_run=True).url)
     operator.sees_state("Ready")

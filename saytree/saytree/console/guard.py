@@ -77,7 +77,7 @@ class Guard:
             name = urlsplit(f"//{host}").hostname or ""
         except ValueError:
             return False
-        if is_loopback(self._host) or is_loopback(name):
+        if not self._token_digest or is_loopback(name):
             return is_loopback(name)
         machine = socket.gethostname().lower()
         return _is_address(name) or name in (self._host, machine, f"{machine}.local")

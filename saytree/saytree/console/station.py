@@ -71,7 +71,7 @@ class Station:
             self.propose(words, edits)
 
     def propose(self, words: str | None = None, edits: tuple[Edit, ...] = ()) -> None:
-        """Offer a plan for the words. Without any, and for a job, which takes them up as it starts: for what is left."""
+        """Offer a plan for the words, or for what is left. A job keeps the words, and takes them up as it starts."""
 
         def make() -> None:
             if words and is_job:
