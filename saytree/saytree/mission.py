@@ -125,6 +125,7 @@ class Mission:
         """What the robot believes now."""
         self._scene, self._stream.speed = Scene(), 1.0
         self._hearing.end()
+        self._planning.forget()
         self._job: JobMission | None = None
         if job := self.job:
             self._job = JobMission(job, self.domain, self.options, self._planning, self._controls, self._emit)
@@ -206,7 +207,10 @@ class Mission:
         before = self._ledger.totals()
         if self._recorder.is_named and self._job:
             self._begin_journal()  # a job can be resumed even from before its first plan
-        _ = self.platform  # so that a bad world or fault is reported before the model loads
+        if instruction is not None:
+            clean_instruction(instruction)  # so that bad words start no model
+            self._words.warm_up()
+        _ = self.platform  # so that a bad world or fault is reported before the model is waited for
         try:
             result = self.execute(self._plan_with_answers(instruction, goal, tree, answer), approve)
         except (Refusal, Question, ModelError) as error:

@@ -21,6 +21,11 @@ class Understanding:
         # A run that was stopped may have left the planner reading its last words.
         self._turn = RLock()
 
+    def warm_up(self) -> None:
+        """Start the model, without waiting for it."""
+        if self._planner is None:
+            self._planning.warm_up()
+
     def load(self) -> Planner:
         with self._turn:
             return self._planner or self._planning.planner().plan
