@@ -30,7 +30,7 @@ class Writer:
 
     def document(self):
         body = self.node(self.dice.randint(1, 4))
-        start = self.element("Script", code="a := 0; b := 1.0; c := 2; s := 'x'; n := 2", is_bare=True)
+        start = self.element("Script", code="a := 0; b := 1.0; c := 2; s := 'x'; n := 2; m := 5", is_bare=True)
         main = f'<BehaviorTree ID="Main"><Sequence><RunOnce>{start}</RunOnce>{body}</Sequence></BehaviorTree>'
         return f'<root BTCPP_format="4" main_tree_to_execute="Main">{main}{"".join(self.subtrees)}</root>'
 
@@ -107,7 +107,7 @@ class Writer:
                 lambda: self.element(pick(("AlwaysSuccess", "AlwaysFailure"))),
                 lambda: self.element("WasEntryUpdated", entry=f"{{{pick(NUMBERS)}}}"),
                 lambda: self.element("SetBlackboard", output_key="copy", value=pick(("one", "2"))),
-                lambda: self.element("SetBlackboard", output_key="number", value="{c}"),
+                lambda: self.element("SetBlackboard", output_key="number", value="{@m}"),
                 lambda: self.element("UnsetBlackboard", key="copy"),
                 lambda: self.element("Sleep", msec=0),  # halting a longer one races with its timer's thread
             ]
