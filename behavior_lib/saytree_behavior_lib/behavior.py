@@ -1,8 +1,10 @@
 """The base of every behavior: a py_trees node that runs a generator and keeps its contract."""
 
+import traceback
 from collections.abc import Callable, Generator
 from contextlib import suppress
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, ClassVar, Literal, TypeVar
 
 from py_trees.behaviour import Behaviour
@@ -105,7 +107,9 @@ class Behavior(Behaviour):
         except Failure as failure:
             return self._fail(failure)
         except Exception as error:  # a bug in one behavior must stop the robot, not the process that would stop it
-            return self._fail(Failure("error", f"{type(error).__name__}: {error}", recoverable=False))
+            frame = traceback.extract_tb(error.__traceback__)[-1]
+            message = f"{type(error).__name__}: {error} ({Path(frame.filename).name}:{frame.lineno})"
+            return self._fail(Failure("error", message, recoverable=False))
         self._is_under_way = False
         self.context.facts.apply(self.step.effect)
         self.context.emit(StepEvent("succeeded", self))

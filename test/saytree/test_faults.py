@@ -56,7 +56,7 @@ def assert_stopped_and_resumable(robot, result, reason, folder, more=()):
 @pytest.mark.parametrize(
     ("fault", "reason"),
     [
-        (raises, "Drive(station) failed: ZeroDivisionError: a bug"),
+        (raises, "Drive(station) failed: ZeroDivisionError: a bug (test_faults.py:"),
         (spins, "Drive(station) failed: Hung"),
         (sleeps, "Drive(station) failed: Hung"),
         (goes_silent, "no odometry"),
