@@ -14,7 +14,7 @@ PATIENCE_MS = 90_000
 WITHOUT_A_GRAPHICS_CARD = ("--disable-gpu", "--enable-unsafe-swiftshader")
 JUG = "Bring the jug to the station"
 LAMP = "Switch on the night light"
-INTENTS = {JUG: "bring(jug, station)", LAMP: "switch_on(night light)"}
+INTENTS = {JUG: "bring jug to station", LAMP: "switch on night light"}
 
 expect.set_options(timeout=PATIENCE_MS)
 

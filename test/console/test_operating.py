@@ -7,7 +7,7 @@ import numpy as np
 from PIL import Image
 from playwright.sync_api import expect
 
-from console.browsing import JUG, LAMP
+from console.browsing import INTENTS, JUG, LAMP
 from helpers import JOB, WARD
 from saytree.runs.history import read_history
 from toy_robot import DELIVER, FETCH
@@ -15,7 +15,7 @@ from toy_robot import DELIVER, FETCH
 
 def test_a_slip_is_injected_recovered_from_and_found_again_in_the_history(serve, visit, model_server):
     said = "Pick up the soup can"
-    model_server.replies[said] = "pick_up(soup can)"
+    model_server.replies[said] = "pick up soup can"
     console = serve(seed=1)
     operator = visit(console.url)
     page = operator.page
@@ -113,9 +113,21 @@ def test_two_viewers_share_a_run_through_a_reload_a_pause_a_stop_and_a_resume(wa
     assert (robot.begun, len(ward_console.station.runs.newest())) == (FETCH + DELIVER, 1)
 
 
+def test_a_question_is_answered_in_the_conversation(ward_console, robot, visit, model_server):
+    model_server.replies["Go to the bed"] = "go to bed"
+    operator = visit(ward_console.url)
+    operator.say("Go to the bed")
+    operator.reads("Which")
+    operator.sees_state("Ready")
+    operator.say("bed 2")
+    expect(operator.button("Approve")).to_be_visible()
+    operator.say("yes")
+    expect(operator.node("Drive bed 2: running")).to_be_attached()
+
+
 def test_stop_does_not_wait_for_the_model(ward_console, robot, visit, model_server):
     may_answer = threading.Event()
-    model_server.replies[LAMP] = lambda: may_answer.wait() and "switch_on(night light)"
+    model_server.replies[LAMP] = lambda: may_answer.wait() and INTENTS[LAMP]
     operator = visit(ward_console.url)
     operator.start(JUG)
     expect(operator.node("Drive bed 2: running")).to_be_attached()

@@ -27,9 +27,11 @@ def picture(frame: Frame) -> dict[str, Any]:
 
 def detections(frame: Frame, beliefs: Mapping[str, Belief], bodies: Mapping[str, Body]) -> list[dict[str, Any]]:
     """They are drawn where the robot believes them to be, so a wrong belief shows as a box beside its object."""
-    seen = {name: belief.pose for name, belief in beliefs.items() if belief.seen_at is not None}
-    boxes = {name: _box(frame, pose, bodies[name]) for name, pose in seen.items()}
-    return [{"name": spoken(name), "box": box} for name, box in boxes.items() if box]
+    return [
+        {"name": spoken(name), "box": box, "is_guess": belief.seen_at is None}
+        for name, belief in beliefs.items()
+        if (box := _box(frame, belief.pose, bodies[name]))
+    ]
 
 
 def _box(frame: Frame, pose: Pose, body: Body) -> list[int] | None:

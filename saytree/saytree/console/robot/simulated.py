@@ -78,7 +78,8 @@ class HeadCamera:
 
 
 def _mesh(model: mujoco.MjModel, index: int) -> Trimesh:
-    kind, size, kinds = model.geom_type[index], model.geom_size[index], mujoco.mjtGeom
+    kinds = mujoco.mjtGeom
+    kind, size = kinds(model.geom_type[index]), model.geom_size[index]
     if kind == kinds.mjGEOM_MESH:
         mesh = model.mesh(model.geom_dataid[index])
         vertices = model.mesh_vert[mesh.vertadr[0] :][: mesh.vertnum[0]]

@@ -8,14 +8,14 @@ const LINE = 11;
 /** A name goes above its box, or else where there is room. */
 function boxes(detections, { width, height }) {
   const taken = [];
-  return detections.map(({ name, box: [left, top, right, bottom] }) => {
+  return detections.map(({ name, is_guess, box: [left, top, right, bottom] }) => {
     const half = name.length * 2.6;
     const x = Math.min(width - half, Math.max(half, (left + right) / 2));
     const isFree = (y) => !taken.some((other) => Math.abs(other.y - y) < LINE && Math.abs(other.x - x) < half + other.half);
     const rows = [top - 4, bottom + LINE - 1, top - 4 - LINE, bottom + 2 * LINE - 1].filter((y) => y > LINE - 2 && y < height - 2);
     const y = rows.find(isFree) ?? top + LINE;
     taken.push({ x, y, half });
-    return svg("g", {}, svg("rect", { x: left, y: top, width: right - left, height: bottom - top, rx: 1.5 }), svg("text", { x, y }, name));
+    return svg("g", { class: is_guess && "guess" }, svg("rect", { x: left, y: top, width: right - left, height: bottom - top, rx: 1.5 }), svg("text", { x, y }, name));
   });
 }
 
