@@ -197,7 +197,7 @@ def main() -> None:
     log = Console(stderr=True, markup=False, soft_wrap=True)
     lines = args.results.read_text().splitlines() if args.results and args.results.exists() else []
     done = {(trial.task, trial.seed): trial for trial in (Trial(**json.loads(line)) for line in lines)}
-    cases = [(task, args.first_seed + index) for task in args.tasks or TASKS for index in range(args.seeds)]
+    cases = [(task, args.first_seed + index) for index in range(args.seeds) for task in args.tasks or TASKS]
     with tempfile.TemporaryDirectory() as folder:
         for case in track([case for case in cases if case not in done], "Running", console=log):
             trial = done[case] = attempt(*case, Path(folder))
