@@ -69,7 +69,7 @@ class Schema(BaseModel):
     def _match_keys(cls, given: Any) -> Any:
         if not isinstance(given, dict):
             return {} if given is None else given
-        keys, matched, strangers = _keys_of(cls), {}, []
+        keys, matched, strangers = _keys_of(cls), dict[str, Any](), []
         for word, value in given.items():
             if (key := keys.get(fold(word))) is None:
                 strangers.append(word)
@@ -93,7 +93,7 @@ class _Key(NamedTuple):
 
 @cache
 def _keys_of(schema: type[Schema]) -> dict[str, _Key]:
-    keys = {}
+    keys: dict[str, _Key] = {}
     for name, field in schema.model_fields.items():
         alias = field.validation_alias or name
         spellings = [*map(str, alias.choices if isinstance(alias, AliasChoices) else [alias])]

@@ -6,7 +6,16 @@ from saytree_behavior_lib.errors import InputError
 
 EXTRAS = {
     "sim": ("mujoco", "mink", "ompl", "toppra", "skimage", "av"),
-    "local": ("xllamacpp", "gguf", "huggingface_hub", "safetensors", "ml_dtypes", "filelock"),
+    "local": (
+        "xllamacpp",
+        "gguf",
+        "huggingface_hub",
+        "safetensors",
+        "ml_dtypes",
+        "filelock",
+        "onnxruntime",
+        "tokenizers",
+    ),
     "bim": ("ifcopenshell", "matplotlib"),
     "console": ("fastapi", "uvicorn", "viser", "xstatic"),
     "voice": ("pywhispercpp", "huggingface_hub", "safetensors"),

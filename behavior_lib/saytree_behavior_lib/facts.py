@@ -80,7 +80,8 @@ class Facts:
         name, args = pattern
         named = [self._index.get((name, place, arg), {}) for place, arg in enumerate(args) if arg != ANY]
         if len(named) > 1:
-            return filter(pattern.covers, min(named, key=len))
+            fewest = min(named, key=len)
+            return filter(pattern.covers, fewest)
         return named[0] if named else self._index.get((name, -1, ANY), ())
 
 

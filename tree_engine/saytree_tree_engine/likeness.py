@@ -74,4 +74,5 @@ class Likeness:
 def _skeleton(formula: Formula) -> Hashable:
     if isinstance(formula, Atom):
         return formula.name
-    return type(formula), *map(_skeleton, (formula.part,) if isinstance(formula, Not) else formula.parts)
+    parts = (formula.part,) if isinstance(formula, Not) else formula.parts
+    return type(formula).__name__, tuple(map(_skeleton, parts))

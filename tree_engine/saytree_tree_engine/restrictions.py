@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from saytree_behavior_lib.contract import Step
 from saytree_behavior_lib.facts import Facts
-from saytree_behavior_lib.formula import Atom, Effect, Formula, Literal
+from saytree_behavior_lib.formula import Effect, Formula, Literal
 from saytree_tree_engine.atom_index import AtomIndex
 
 
@@ -79,4 +79,4 @@ class Restrictions:
     def mark(self, entity: str) -> frozenset[Hashable]:
         """How the restrictions set an entity apart from others of its kind. Empty if they do not."""
         roles = [role for watch in (self.never, *self.kept) for role in watch.roles.get(entity, ())]
-        return frozenset(roles + [Atom(step.behavior, step.args) for step in self.avoid if entity in step.args])
+        return frozenset(roles + [step for step in self.avoid if entity in step.args])

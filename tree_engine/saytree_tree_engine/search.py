@@ -86,7 +86,8 @@ class Search:
         return relevant
 
 
-def shortest_plan(domain: Domain, facts: Facts, goal: Formula, _: object = None) -> list[Step]:
+def shortest_plan(domain: Domain, facts: Facts, goal: Formula) -> list[Step]:
+    """The steps alone, with no restriction and no tree."""
     try:
         return Search(domain, facts).thoroughly(goal, Restrictions())
     except Stuck:

@@ -24,8 +24,7 @@ from saytree_behavior_lib.formula import (
     literals,
     negate,
 )
-from saytree_tree_engine.checkpoints import Checkpoint as Checkpoint
-from saytree_tree_engine.checkpoints import Checkpoints, Standing
+from saytree_tree_engine.checkpoints import Checkpoint, Checkpoints, Standing
 from saytree_tree_engine.legs import Leg, Router, steps_of
 from saytree_tree_engine.obstacles import in_short, obstacle
 from saytree_tree_engine.restrictions import Restrictions
