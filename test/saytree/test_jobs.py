@@ -277,6 +277,6 @@ def test_a_robot_that_cannot_avoid_a_zone_stops(run):
     def keep_out(zones):
         raise Failure("unequipped", "no keep-out filter")
 
-    robot = SimpleNamespace(base=SimpleNamespace(stance=lambda: (0, 0, 0), keep_out=keep_out))
+    robot = SimpleNamespace(base=SimpleNamespace(stance=lambda: (0, 0, 0), keep_out=keep_out), vision=None)
     result = run(("Stay out of 6", "stay_out(6)"), platform=Platform(robot=robot))
     assert (result.status, result.steps, "no keep-out filter" in result.message) == ("failed", (), True)
