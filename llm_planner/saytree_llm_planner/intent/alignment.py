@@ -102,8 +102,7 @@ def _with_relative_in_place(words: english.Words, said: english.Words) -> englis
 def _with_source(words: english.Words, said: english.Words) -> english.Words:
     """What is to come from a place must not be taken there."""
     at = english.position(words, english.TOWARDS)
-    plain = [word for word in said if word not in english.DEFINITE]
-    before = {first for first, word in pairwise(plain) if words[at + 1 : at + 2] == (word,)}
+    before = english.words_before(words[at + 1 : at + 2], said)
     return (*words[:at], "from", *words[at + 1 :]) if before and before <= {"from", "off", "of"} else words
 
 

@@ -160,6 +160,9 @@ class Descriptions:
     def _suspects(self, phrase: NounPhrase, pool: Set[str]) -> set[str]:
         """Those that share the most words with the phrase. A word that fits few counts for more."""
         scores: dict[str, float] = {}
+        pool = (
+            self._lexicon.of_kind("".join(NounPhrase(phrase.head).content[-1:])) & pool or pool
+        )  # a blue box is a box
         for word in phrase.content:
             for name in (fitting := self._lexicon.described(word) & pool):
                 scores[name] = scores.get(name, 0) + 1 + 1 / (1 + len(fitting))

@@ -1,6 +1,7 @@
 """The closed classes of English words that the checks rest on. None of them belongs to any library."""
 
 import re
+from itertools import pairwise
 
 from saytree_llm_planner.spoken_numbers import stated
 from saytree_llm_planner.words import tokens, word_set
@@ -82,3 +83,8 @@ def text_of(words: Words) -> str:
 def position(words: Words, among: frozenset[str], start: int = 0) -> int:
     """Of the first of these words, or else the length."""
     return next((at for at in range(start, len(words)) if words[at] in among), len(words))
+
+
+def words_before(word: Words, among: Words) -> set[str]:
+    """Those that stand right before this one word, articles aside."""
+    return {first for first, second in pairwise(each for each in among if each not in DEFINITE) if (second,) == word}

@@ -16,6 +16,7 @@ from saytree_llm_planner.words import word_set
 from saytree_tree_engine.task import Achieve, Stage
 
 OPEN_QUESTIONS = word_set("where what which who how why")
+_OF_SIGHT = word_set("see there front around scene view look looks colour color holding gripper hand anyone anything")
 
 
 class Inquiries:
@@ -85,6 +86,8 @@ class Inquiries:
     def _to_look_for(self, statement: Statement) -> str:
         """The person's own words as a question, which accounts for all of them."""
         words = self._referents.utterance.clauses[statement.clause].words
+        if not (_OF_SIGHT & {*words} or any(map(self._referents.lexicon.knows, words))):
+            raise Refusal(f"I cannot tell {english.text_of(words)}")
         self._referents.mentions.words |= {*words}
         words = words[next((at + 1 for at, word in enumerate(words) if word in ("if", "whether")), 0) :] or words
         if words[0] == "you" and "see" in words[:3]:

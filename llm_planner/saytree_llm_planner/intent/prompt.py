@@ -57,7 +57,7 @@ INTENT_PROMPT = Prompt(
         ("I fancy something crunchy", "bring something crunchy to me"),
         ("Is the kite still in the garage?", "tell if kite is in garage"),
         ("Shelve the atlas and switch the heater off", "bring atlas to shelf; switch off heater"),
-        ("Lift the other jar", "lift other jar"),
+        ("Pick up the jar on the step", "pick up jar on step"),
     ),
     is_pattern=True,
 )

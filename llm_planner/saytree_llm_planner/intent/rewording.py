@@ -27,9 +27,9 @@ class Rewording:
         """The best match of each wording, in the order in which they are to be preferred."""
         verb, rest, said = statement.words[0], statement.words[1:], self._said(statement)
         if own := self._own_verb(statement):
-            match = self._best((*own, *rest[bool(english.PARTICLES & {*rest[:1]}) :]))
-            if match and match.least_fit >= PARTLY_KNOWN and all(match.phrases):
-                yield match
+            as_said = (*own[1:], *_with_own_preposition(rest[bool(english.PARTICLES & {*rest[:1]}) :], said))
+            for match in filter(None, map(self._best, [*self._idioms(own[0], as_said, said), (own[0], *as_said)])):
+                yield from [match] if match.least_fit >= PARTLY_KNOWN and all(match.phrases) else []
         yield from filter(None, map(self._best, self._idioms(verb, rest, said)))
         yield from filter(None, [self._best(statement.words)])
         # "Shelve it", "bin it"
@@ -64,6 +64,9 @@ class Rewording:
         referents, said, written = self._referents, self._said(statement), {*map(stem, statement.words)}
         if stem(statement.words[0]) in map(stem, referents.utterance.words):
             return ()
+        clauses = referents.utterance.clauses
+        if clauses[statement.clause].corrects and not any(map(self._skills.has_verb, said)):
+            said = clauses[statement.clause - 1].words
         verbs = [
             word
             for word in said
@@ -87,3 +90,10 @@ class Rewording:
 
     def _best(self, words: Words) -> Match | None:
         return next(iter(self._matcher.commands(words)), None)
+
+
+def _with_own_preposition(words: Words, said: Words) -> Words:
+    """The model's "to the shelf" may have been "on the shelf"."""
+    at = position(words, english.TOWARDS)
+    spoken = english.words_before(words[at + 1 : at + 2], said) & english.PLACING
+    return (*words[:at], *spoken, *words[at + 1 :]) if len(spoken) == 1 else words
