@@ -47,8 +47,9 @@ def commands_of(domain: Domain) -> list[Command]:
         aim = _aim(template)
         named = [port for port in contract.ports if aim is None or f"{{{port}}}" in aim.atom.args]
         verb, *others = spoken(behavior).split()
+        nouns = {*named, *(contract.ports[port] for port in named), *(("object", "item") if named else ())}
         # OpenDoor is "open the {door}".
-        words = [verb, *(word for word in others if not any(word in (port, contract.ports[port]) for port in named))]
+        words = [verb, *(word for word in others if word not in nouns)]
         plain = " ".join([*words, " to ".join(f"the {{{port}}}" for port in named)]).strip()
         example = next(iter(contract.examples), plain)
         commands.append(Command(template, example, tuple(fold(slot) for slot in SLOT.findall(example)), aim))

@@ -11,9 +11,8 @@ from saytree_behavior_lib.facts import Facts
 from saytree_behavior_lib.names import spoken
 from saytree_llm_planner.commands import with_positions
 from saytree_llm_planner.intent import english
-from saytree_llm_planner.intent.conversation import BRING_HELP
 from saytree_llm_planner.intent.judge import Judge
-from saytree_llm_planner.intent.reading import SURE_OF_ACTION, Reader, Reading, with_article
+from saytree_llm_planner.intent.reading import SURE_OF_ACTION, WORTH_ASKING, Reader, Reading, with_article
 from saytree_llm_planner.intent.referents import Referents
 from saytree_llm_planner.intent.skills import Action, Skills, State
 from saytree_llm_planner.intent.statements import Mood, Statement
@@ -22,8 +21,9 @@ from saytree_llm_planner.intent.thesaurus import Family, families_of
 from saytree_llm_planner.intent.utterance import Clause
 from saytree_llm_planner.words import stem, word_set
 
-SURE_OF_REQUEST = 0.5
-SURE_OF_HINT = 0.65
+SURE_OF_REQUEST = 0.55
+SURE_OF_HINT = 0.45
+SURE_OF_REMEDY = 0.75
 _OFTEN_MISTYPED = word_set("the and please you")
 _OF_TIME = word_set("tomorrow tonight seconds minute minutes hour hours clock twice times noon")
 _ADDING = word_set("also too first then")
@@ -45,6 +45,9 @@ class Audit:
     def check(self) -> None:
         """Raise a Refusal or a Question that quotes the words at fault."""
         clauses = self.referents.utterance.clauses
+        if self.referents.request.is_remedy:
+            self._check_wanted(english.text_of(self.referents.utterance.words), self.readings, SURE_OF_REMEDY)
+            return
         for at, clause in enumerate(clauses):
             homed = [each for each in self.readings if each.statement.clause == at]
             leftovers = self._leftovers(at, homed)
@@ -134,11 +137,14 @@ class Audit:
             return
         if clause.is_condition:
             raise unclear(f"the condition {str(clause)!r}")
-        is_hint = is_guessed and (clause.is_remark or self.referents.request.restatement == BRING_HELP)
-        wish = english.text_of(self.referents.utterance.words) if is_hint else str(clause)
-        sureness = self.judge.is_wanted(wish, " and ".join(map(self._deed, doing)))
-        if sureness < (SURE_OF_HINT if is_hint else SURE_OF_ACTION):
-            raise self.reader.unable(str(clause))
+        wish = english.text_of(self.referents.utterance.words) if clause.is_remark else str(clause)
+        self._check_wanted(wish, doing, SURE_OF_ACTION if leftovers and not clause.is_remark else SURE_OF_HINT)
+
+    def _check_wanted(self, wish: str, doing: Sequence[Reading], sure_of: float) -> None:
+        deed = " and ".join(map(self._deed, doing))
+        sureness = self.judge.is_wanted(wish, deed)
+        if sureness < sure_of and not (sureness > WORTH_ASKING and self.referents.request.confirm(f"Shall I {deed}?")):
+            raise self.reader.unable(wish)
 
     def _is_guessed(self, clause: Clause, reading: Reading) -> bool:
         """Whether the model supplied a thing or the action. "Cups on the tray" needs no verb."""

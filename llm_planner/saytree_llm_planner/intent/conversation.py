@@ -10,8 +10,6 @@ Choices = list[tuple[str, ...]]
 """Sets of entities, any one of which is what the person means."""
 
 PHRASES_REMEMBERED = 8
-BRING_HELP = "bring something to help to me"
-"""The restatement of a need that the robot cannot see to itself."""
 
 
 class Doubt(Question):
@@ -27,6 +25,8 @@ class Doubt(Question):
 class Request:
     instruction: str
     restatement: str
+    is_remedy: bool = False
+    """Whether that is no restatement, but the robot's own idea of what would help."""
     answers: dict[Hashable, Choices | bool] = field(default_factory=dict)
 
     def confirm(self, question: str) -> bool:

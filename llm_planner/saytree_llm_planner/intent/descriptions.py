@@ -12,7 +12,7 @@ from saytree_llm_planner.intent.english import Words
 from saytree_llm_planner.intent.judge import Judge
 from saytree_llm_planner.intent.lexicon import Lexicon
 from saytree_llm_planner.intent.noun_phrases import NounPhrase, parse_noun_phrases
-from saytree_llm_planner.intent.thesaurus import CONTAINERS
+from saytree_llm_planner.intent.thesaurus import CONTAINERS, INCIDENTAL
 from saytree_llm_planner.words import stem
 
 SURE_OF_THING = 0.6
@@ -73,7 +73,7 @@ class Descriptions:
         if places:
             pool = pool & {fact.args[0] for fact in facts if len(fact.args) == 2 and fact.args[1] in places}
         purposeless = NounPhrase(phrase.head)
-        found = self.by_words(phrase, self._lexicon.pool(tag))
+        found = self.by_words(phrase, self._lexicon.pool(tag)) or self._without_incidentals(phrase, tag)
         if not found and "for" in phrase.words and len(named := self.by_words(purposeless, pool)) == 1:
             found = named if not purposeless.is_vague else found  # "the sugar for my coffee"
         if found and not phrase.is_vague and not self.named(phrase):
@@ -94,6 +94,12 @@ class Descriptions:
     def listing(self, names: Set[str]) -> str:
         return unknown("", "", self._lexicon.in_order(names)).partition("known: ")[2]
 
+    def _without_incidentals(self, phrase: NounPhrase, tag: str | None) -> Set[str]:
+        """ "A nice drink" is any drink, but "the empty cans" need not be all of them."""
+        plain = NounPhrase(tuple(word for word in phrase.words if word not in INCIDENTAL or self._lexicon.knows(word)))
+        found = self.by_words(plain, self._lexicon.pool(tag)) if not plain.is_vague else set()
+        return found if len(found) == 1 or (phrase.quantity == "any" and "cold" not in phrase.words) else set()
+
     def _each_by_words(self, words: Words, pool: Set[str]) -> set[str]:
         if english.SPEAKER & {*words}:
             return {*self._lexicon.speakers}
@@ -108,13 +114,16 @@ class Descriptions:
             exception = parse_noun_phrases(words)[0][0]
             lacking = {name for word in exception.content for name in self._lexicon.lacking(word)} & found
             having = {*self.by_words(NounPhrase(exception.words), found)} if exception.content else set()
+            others = (
+                self.by_words(exception, self._lexicon.pool(tag)) if self.named(phrase) and exception.content else ()
+            )
             if exception.quantity == "bare":  # a property, so "not orange" is more than "not the orange"
                 having |= found & set.intersection(*map(self._lexicon.described, exception.content or ("",)))
             if having and not phrase.content and phrase.quantity != "every":
                 # "Something without sugar" is of a kind that might have had some.
                 found = self._akin(having, found, tag)
-            found, ruled_out = (lacking or found) - having, ruled_out | having
-            is_settled &= bool(lacking or having)
+            found, ruled_out = (lacking or found) - having, ruled_out.union(having, others)
+            is_settled &= bool(lacking or having or others)
         return found, ruled_out, is_settled
 
     def _akin(self, examples: Set[str], pool: Set[str], tag: str | None) -> Set[str]:
@@ -130,17 +139,17 @@ class Descriptions:
         def meant(name: str) -> float:
             if phrase.is_vague or phrase.exceptions:
                 return self._judge.is_wanted(f"{need}I need {text}", f"bring the {spoken(name)} to you")
-            return self._judge.is_meant(text, self._lexicon.description(name, tag))
+            return self._judge.is_meant(text, self._lexicon.description(name))
 
         candidates = {name for name in pool if self._has_its_numbers(name, phrase)}
         suspects = set() if phrase.is_vague else self._suspects(phrase, candidates)
         # "Grape juice" is no apple juice, but the judge leans to yes when the noun is the same.
         alike = self._lexicon.described(phrase.content[-1]) if phrase.content[1:] and suspects else set()
-        if 0 < len(suspects) <= MOST_SUSPECTS:
+        if 0 < len(suspects) <= MOST_SUSPECTS and not phrase.exceptions:
             scores = {name: meant(name) for name in self._lexicon.in_order(suspects)}
         else:
             scores = {}
-            for name in islice(self._picks(need + text, suspects or candidates, tag), search.wanted or MOST_OF_A_KIND):
+            for name in islice(self._picks(need + text, suspects or candidates), search.wanted or MOST_OF_A_KIND):
                 scores[name] = meant(name)
                 if scores[name] <= SURE_OF_THING:
                     break
@@ -169,11 +178,11 @@ class Descriptions:
         best = max(scores.values(), default=0)
         return {name for name, score in scores.items() if score == best}
 
-    def _picks(self, text: str, pool: Set[str], tag: str | None) -> Iterator[str]:
+    def _picks(self, text: str, pool: Set[str]) -> Iterator[str]:
         """The model's choices among the nearest names, best first."""
         names = self._lexicon.in_order(pool)
         if len(names) > ALL_ARE_OFFERED:
-            nearest = self._judge.shortlist(text, [self._lexicon.description(name, tag) for name in names])
+            nearest = self._judge.shortlist(text, [self._lexicon.description(name) for name in names])
             names = [names[at] for at in nearest]
         while names:
             yield names.pop(self._judge.best(text, [*map(spoken, names)]) if names[1:] else 0)

@@ -72,6 +72,7 @@ def words_in(text: str) -> Words:
     text = re.sub(r"(?i)'re\b", " are", re.sub(r"(?i)'m\b", " am", text.replace("&", " and ")))
     text = _LARGE_NUMBER.sub(lambda found: f"{stated(found[0])[0]:g}", text)
     text = re.sub(r"(?i)\b(out of the way|to (one|the) side)\b", "aside", text)
+    text = re.sub(r"(?i)\b(instead of|rather than)\b", ", not", text)
     pieces = re.split(r"(\d*\.\d+)", text.replace("%", " percent"))
     return tuple(word for at, piece in enumerate(pieces) for word in ([piece] if at % 2 else tokens(piece)))
 

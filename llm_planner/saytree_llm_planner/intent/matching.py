@@ -9,7 +9,8 @@ from saytree_llm_planner.intent import english
 from saytree_llm_planner.intent.english import Words, position
 from saytree_llm_planner.intent.referents import KNOWN, POINTED, UNFIT, UNKNOWN, Referents, amount_fit
 from saytree_llm_planner.intent.skills import Action, Skill, Skills, State
-from saytree_llm_planner.intent.thesaurus import LIGHT_VERBS, PARTICIPLES, Family, families_of, is_worded
+from saytree_llm_planner.intent.statements import is_state
+from saytree_llm_planner.intent.thesaurus import LIGHT_VERBS, PAST_FORMS, Family, families_of, is_worded
 from saytree_llm_planner.words import stem, word_set
 
 OWN_WORDS, SYNONYM, HINTED, NO_SIGN = 3, 2, 1, 0
@@ -167,13 +168,13 @@ class Matcher:
             is_negated = bool(sum(word in ("not", "no") for word in rest) % 2)
             for order in permutations(phrases) if all(gaps[1:-1]) else ():
                 fits = tuple(fit(phrase, tag) for phrase, tag in zip(order, state.tags, strict=True))
-                if not any(english.COPULAS & {*phrase[:2], phrase[-1]} for phrase in phrases):
+                if not any(is_state(phrase) or phrase[0] in english.COPULAS for phrase in phrases):
                     fits = tuple(each - 0.05 * (order != phrases) for each in fits)
                     yield Match(state, order, fits, min(evidence, HINTED) if unexplained else evidence, is_negated)
 
 
 def _plain(word: str) -> str:
-    return PARTICIPLES.get(word) or stem(word)
+    return stem(PAST_FORMS.get(word, word))
 
 
 def _best_of(groups: Iterator[Iterator[Match]]) -> list[Match]:

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Literal
 
 from saytree_llm_planner.intent import english
@@ -9,7 +10,8 @@ from saytree_llm_planner.intent.english import Words, position, words_in
 from saytree_llm_planner.words import count_of, word_set
 
 _EXCEPTION = re.compile(
-    r"\b(?:(?:that|which) (?:is|are|do|does) not(?: have| contain)?|(?:with|(?:that|which) (?:has|have|contains?)) no"
+    r"\b(?:(?:that|which) (?:is|are|do|does) not(?: have| contain| need| use)?"
+    r"|(?:with|(?:that|which) (?:has|have|contains?)) no"
     r"|but not|except(?: for)?|other than|apart from|besides|excluding|without|but|not)\b"
 )
 _LACKING = re.compile(r"\bnon (\w+)|\b(\w+) free\b")
@@ -50,7 +52,9 @@ class NounPhrase:
     def content(self) -> Words:
         """The words that describe the thing."""
         counting = {word for word in self._leading if count_of(word)} | {"couple"}
-        return tuple(word for word in self.words if word not in english.FUNCTION_WORDS and word not in counting)
+        modifiers = {word for before, word in pairwise(self.words[:-1]) if before == "the"} & english.PARTICLES
+        skipped = (english.FUNCTION_WORDS - modifiers) | counting
+        return tuple(word for word in self.words if word not in skipped)
 
     @property
     def is_vague(self) -> bool:

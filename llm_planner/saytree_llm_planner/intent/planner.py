@@ -17,10 +17,12 @@ from saytree_llm_planner.intent.descriptions import Descriptions
 from saytree_llm_planner.intent.interpreter import Interpreter
 from saytree_llm_planner.intent.judge import Judge
 from saytree_llm_planner.intent.lexicon import Lexicon
+from saytree_llm_planner.intent.needs import remedy, tells_of_a_need
 from saytree_llm_planner.intent.noun_phrases import NounPhrase
+from saytree_llm_planner.intent.prompt import INTENT_PROMPT
 from saytree_llm_planner.intent.reading import Reader, Reading
 from saytree_llm_planner.intent.referents import Referents
-from saytree_llm_planner.intent.restating import Restater, without_recovery_remarks
+from saytree_llm_planner.intent.restating import restate, restate_closely, without_recovery_remarks
 from saytree_llm_planner.intent.skills import Action, Skills
 from saytree_llm_planner.intent.statements import Parser
 from saytree_llm_planner.intent.structure import check_structure
@@ -36,6 +38,7 @@ class IntentPlanner:
     """It keeps up a conversation: words may answer its last question, or point to what was last spoken of."""
 
     def __init__(self, model: Model, domain: Domain, *, recovery: bool = True) -> None:
+        self._model = model
         self._domain = domain
         self._recovery = recovery
         self._skills = Skills(domain)
@@ -45,7 +48,7 @@ class IntentPlanner:
         self._judge = Judge(model)
         self._descriptions = Descriptions(self._lexicon, self._judge)
         self._parser = Parser(self._lexicon.knows, self._skills.has_verb)
-        self._restater = Restater(model)
+        model.prepare(INTENT_PROMPT)
         self.forget()
 
     def forget(self) -> None:
@@ -59,26 +62,28 @@ class IntentPlanner:
         self._judge.forget()
         utterance = self._utterance(without_recovery_remarks(instruction))
         self._note_whereabouts(utterance)
-        first_objection = None
-        can_serve = bool(
-            self._skills.of_family(Family.MOVE) and (self._lexicon.speakers or self._conversation.speaker_at)
-        )
-        for restatement in self._restater.restatements(utterance, self._skills.has_verb, can_serve=can_serve):
-            try:
-                return self._attempt(Request(utterance.text, restatement), facts)
-            except (Refusal, Question) as objection:
-                if isinstance(objection, NoPlan) or (
-                    isinstance(objection, Doubt) and self._is_fair(objection, utterance)
-                ):
-                    raise
-                first_objection = first_objection or (objection, self._conversation.pending)
-        assert first_objection is not None
-        self._conversation.pending = first_objection[1]
-        raise first_objection[0]
+        restatement = restate(self._model, utterance)
+        try:
+            return self._attempt(Request(utterance.text, restatement), facts)
+        except (Refusal, Question) as objection:
+            pending = self._conversation.pending
+            if not _is_final(objection, utterance) and (second := self._second_try(utterance, restatement, facts)):
+                try:
+                    return self._attempt(second, facts)
+                except (Refusal, Question) as later:
+                    if _is_final(later, utterance):
+                        raise later from None
+            self._conversation.pending = pending
+            raise
 
-    def _is_fair(self, doubt: Doubt, utterance: Utterance) -> bool:
-        """ "Where are you?" is no question to ask of someone who never spoke of themselves."""
-        return doubt.point != "speaker" or bool(english.SPEAKER & {*utterance.words})
+    def _second_try(self, utterance: Utterance, first: str, facts: Facts) -> Request | None:
+        if tells_of_a_need(utterance, first):
+            can_serve = bool(self._lexicon.speakers or self._conversation.speaker_at)
+            need = english.text_of(utterance.words)
+            command = remedy(need, self._skills, self._lexicon, self._judge, facts, can_serve=can_serve)
+            return Request(utterance.text, command, is_remedy=True) if command else None
+        closer = restate_closely(self._model, utterance, first, self._skills.has_verb)
+        return Request(utterance.text, closer) if closer and closer != first else None
 
     def _answered(self, words: english.Words) -> Request | None:
         pending, self._conversation.pending = self._conversation.pending, None
@@ -103,10 +108,10 @@ class IntentPlanner:
 
     def _read(self, request: Request, facts: Facts) -> Plan:
         utterance, conversation = self._utterance(request.instruction), self._conversation
-        lines = align(self._parser.lines(request.restatement), utterance)
-        if not lines:
-            raise Question("I heard nothing to do in that. What would you like?")
-        check_structure(utterance, lines)
+        lines = self._parser.lines(request.restatement)
+        if not request.is_remedy:
+            lines = align(lines, utterance)
+            check_structure(utterance, lines)
         statements, in_hand = statements_of(lines), self._in_hand(facts)
         arrivals = (action.literal([]) for action in self._skills.of_family(Family.GO))
         here = tuple(name for aim in arrivals if aim for fact in facts.matching(aim.atom) for name in fact.args)
@@ -156,3 +161,10 @@ class IntentPlanner:
             if not literal.positive and literal.atom.args == (ANY,)
         )
         return tuple(dict.fromkeys(fact.args[0] for pattern in occupying for fact in facts.matching(pattern)))
+
+
+def _is_final(objection: Exception, utterance: Utterance) -> bool:
+    """Whether the words were understood. "Where are you?" to one who never spoke of themselves shows they were not."""
+    if isinstance(objection, Doubt):
+        return objection.point != "speaker" or bool(english.FIRST_PERSON & {*utterance.words})
+    return isinstance(objection, NoPlan)

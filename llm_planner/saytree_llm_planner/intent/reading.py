@@ -16,7 +16,7 @@ from saytree_llm_planner.intent.referents import KNOWN, MOST_CHOICES, PARTLY_KNO
 from saytree_llm_planner.intent.rewording import Rewording
 from saytree_llm_planner.intent.skills import Action, Skill, Skills, State
 from saytree_llm_planner.intent.statements import Statement
-from saytree_llm_planner.intent.thesaurus import Family, families_of
+from saytree_llm_planner.intent.thesaurus import Family, are_at_odds, families_of
 from saytree_llm_planner.words import stem, word_set
 
 SURE_OF_ACTION = 0.55
@@ -71,7 +71,9 @@ class Reader:
             is_whole = any(match.fits and match.least_fit >= KNOWN for match in matches)
             loose = [] if is_whole else self._matcher.loosely(statement.words)
             by_skill = {match.skill: match for match in (*matches, *loose)}
-            if match := self._judged(str(statement), [*by_skill.values()], SURE_OF_ACTION):
+            said = families_of(stem(statement.words[0]), statement.words)
+            possible = [m for s, m in by_skill.items() if isinstance(s, Action) and not are_at_odds(said, s.families)]
+            if match := self._judged(str(statement), possible, SURE_OF_ACTION):
                 return self.linked(statement, match)
         if misfit := sure or next((each for each in matches if each.evidence > HINTED and UNFIT in each.fits), None):
             return self.linked(statement, misfit)  # most likely a Refusal that names the thing

@@ -10,7 +10,7 @@ from saytree_behavior_lib.contract import Quantity
 from saytree_behavior_lib.errors import Question, Refusal
 from saytree_behavior_lib.facts import Facts
 from saytree_llm_planner.intent import english
-from saytree_llm_planner.intent.conversation import BRING_HELP, Choices, Conversation, Doubt, Request
+from saytree_llm_planner.intent.conversation import Choices, Conversation, Doubt, Request
 from saytree_llm_planner.intent.descriptions import Descriptions, Search
 from saytree_llm_planner.intent.english import Words
 from saytree_llm_planner.intent.lexicon import Lexicon
@@ -144,6 +144,8 @@ class Referents:
             choices = [self.in_hand]
         elif written.is_pronoun:
             choices = self._antecedent(tag) or self.settle(f"What do you mean by {str(written)!r}?", written, pool)
+        elif self.request.is_remedy:
+            choices = self._described(written, tag, wants_one)
         else:
             choices = self._described(
                 replace(written, words=self.utterance.as_said(written.words, clause)), tag, wants_one
@@ -175,9 +177,6 @@ class Referents:
     def _search(self, quantity: str, count: int | None) -> Search:
         clauses = self.utterance.clauses
         need = next((str(each) for each in clauses if each.is_remark and "something" not in each.words), "")
-        if self.request.restatement == BRING_HELP:
-            need = english.text_of(self.utterance.words)
-            self.mentions.words |= {*self.utterance.words}
         return Search(count or (None if quantity == "every" else 1), need, self.request.confirm)
 
     def _quantify(self, phrase: NounPhrase, found: list[str], quantity: str, count: int | None) -> Choices:

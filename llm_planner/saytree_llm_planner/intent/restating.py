@@ -1,11 +1,9 @@
 """The model's restatements of an instruction. A second is asked for only if the first fails the checks."""
 
 import re
-from collections.abc import Callable, Iterator
-from contextlib import suppress
+from collections.abc import Callable
 
 from saytree_llm_planner.intent import english
-from saytree_llm_planner.intent.conversation import BRING_HELP
 from saytree_llm_planner.intent.prompt import INTENT_PROMPT
 from saytree_llm_planner.intent.thesaurus import families_of
 from saytree_llm_planner.intent.utterance import Utterance
@@ -16,42 +14,23 @@ _LEAST_TOKENS = 32
 _TOKENS_PER_WORD = 3
 _WORDS_ADDED = 4
 _STRUCTURE = word_set("ensure never to is not it")
-_NEED = re.compile(r"i (am(?! at| in| going)|feel|(need|want|have) to)\b|(is|are) there (any|some)|do you have")
 _ABOUT_FAILURE = frozenset(stems("fail failure recover recovery retry wrong error mistake slip again problem"))
 _WITH_FAILURE = frozenset(stems("detect handle fix check notice try case task during drop miss fall happen keep work"))
 
 
-class Restater:
-    def __init__(self, model: Model) -> None:
-        self._model = model
-        model.prepare(INTENT_PROMPT)
-
-    def restatements(self, utterance: Utterance, is_verb: Callable[[str], bool], *, can_serve: bool) -> Iterator[str]:
-        free = self._restate(utterance)
-        yield free
-        written = english.words_in(free)
-        if can_serve and _tells_of_a_need(utterance, written):
-            # The robot cannot do what the model thought of, but it may have a thing that helps.
-            yield BRING_HELP
-        elif self._model.obeys_grammars and _departs(utterance, written):
-            with suppress(ModelError):  # it may ramble, and then the first objection stands
-                yield self._restate(utterance, _own_words_grammar(utterance, is_verb))
-
-    def _restate(self, utterance: Utterance, grammar: str | None = None) -> str:
-        max_tokens = _LEAST_TOKENS + _TOKENS_PER_WORD * len(utterance.words)
-        return self._model.complete(INTENT_PROMPT, utterance.text, max_tokens=max_tokens, grammar=grammar)
+def restate(model: Model, utterance: Utterance, grammar: str | None = None) -> str:
+    max_tokens = _LEAST_TOKENS + _TOKENS_PER_WORD * len(utterance.words)
+    return model.complete(INTENT_PROMPT, utterance.text, max_tokens=max_tokens, grammar=grammar)
 
 
-def _tells_of_a_need(utterance: Utterance, written: english.Words) -> bool:
-    """Whether the person asks for no action, and yet the model thought of one, or they tell how they feel."""
-    asides = [clause for clause in utterance.clauses if not clause.is_remark and not _NEED.match(str(clause))]
-    is_all_told = all({*clause.words} <= english.FUNCTION_WORDS | english.COURTESIES for clause in asides)
-    is_taken_up = written[:1] not in ((), ("nothing",)) and written[0] != utterance.words[0]
-    return (
-        is_all_told
-        and len(asides) < len(utterance.clauses)
-        and (is_taken_up or bool(_NEED.match(" ".join(utterance.words))))
-    )
+def restate_closely(model: Model, utterance: Utterance, first: str, is_verb: Callable[[str], bool]) -> str | None:
+    """A second try, in the person's words alone. There is none if the first kept to them."""
+    if not (model.obeys_grammars and _departs(utterance, english.words_in(first))):
+        return None
+    try:
+        return restate(model, utterance, _own_words_grammar(utterance, is_verb))
+    except ModelError:  # it may ramble, and then the objection to the first stands
+        return None
 
 
 def _departs(utterance: Utterance, written: english.Words) -> bool:

@@ -62,7 +62,7 @@ class Rewording:
     def _own_verb(self, statement: Statement) -> Words:
         """The person's verb and its particle, if the model wrote another in place of one that the robot knows."""
         referents, said, written = self._referents, self._said(statement), {*map(stem, statement.words)}
-        if stem(statement.words[0]) in map(stem, referents.utterance.words):
+        if referents.request.is_remedy or stem(statement.words[0]) in map(stem, referents.utterance.words):
             return ()
         clauses = referents.utterance.clauses
         if clauses[statement.clause].corrects and not any(map(self._skills.has_verb, said)):

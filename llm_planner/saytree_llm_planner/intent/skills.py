@@ -24,7 +24,7 @@ class Action:
         self.command = command
         self.contract = contract = command.template.contract
         self.tags = command.tags
-        self.nouns = {*stems(" ".join(map(spoken, [*contract.ports, *contract.ports.values()])))}
+        self.nouns = {*stems(" ".join(map(spoken, [*contract.ports, *contract.ports.values(), "object", "item"])))}
         openings = [example.partition("{")[0] for example in (command.example, *contract.examples)]
         named = [self._wording(text) for text in (*openings, spoken(command.template.behavior))]
         # "Count the stock in" is also "count".

@@ -16,6 +16,7 @@ from enum import Enum, auto
 
 from saytree_llm_planner.intent import english
 from saytree_llm_planner.intent.english import Words, position, text_of, words_in
+from saytree_llm_planner.intent.thesaurus import PAST_FORMS
 from saytree_llm_planner.model import ModelError
 from saytree_llm_planner.words import word_set
 
@@ -23,6 +24,7 @@ MAX_LINES = 48
 MAX_STATEMENT_WORDS = 60
 
 _STATE_VERBS = word_set("is are am has have contains contain holds")
+_TIMING = word_set("then before after once when")
 _ASKS = word_set("what where which who how why is are do does")
 _PADDING = re.compile(r"^((first|next|now|also|please|sorry|,) )+|( (first|next|right (now|away)|,))+$")
 
@@ -161,8 +163,17 @@ def _conditional(words: Words) -> tuple[Words, Words] | None:
 
 
 def _in_order(words: Words) -> list[Words]:
-    at = position(words, word_set("then before after once when"), 1)
-    if at >= len(words) - 1:
-        return [words]
-    first, second = _in_order(words[:at]), _in_order(words[at + 1 + (words[at + 1] == "you") :])
-    return first + second if words[at] in ("then", "before") else second + first
+    at = position(words, _TIMING)
+    end = position(words, word_set(": ,"), 1) if at == 0 else at
+    if end >= len(words) - 1:
+        return [_as_order(words[at == 0 :])]
+    first, second = _in_order(words[at == 0 : end]), _in_order(words[end + 1 :])
+    is_as_written = (words[at] in ("then", "before")) != (at == 0 and words[at] != "then")
+    return first + second if is_as_written else second + first
+
+
+def _as_order(words: Words) -> Words:
+    """ "You have fed the cat" is "feed the cat"."""
+    if words[:1] == ("you",) and words[1:2] != ("are",):
+        words = words[1 + (words[1:2] == ("have",)) :]
+    return (*(PAST_FORMS.get(word, word) for word in words[:1]), *words[1:])

@@ -20,6 +20,8 @@ def unclear(what: str) -> Question:
 
 
 def check_structure(utterance: Utterance, lines: Sequence[Line]) -> None:
+    if not lines:
+        return
     clauses, statements = utterance.clauses, statements_of(lines)
     tested = {statement.clause for line in lines for options in line.condition for statement in options}
     if tested and not _CONDITIONAL & {*utterance.words}:

@@ -49,16 +49,36 @@ CONTAINERS = frozenset(
     )
 )
 """A thing named "soup can" may be called "the soup", but one named "apple juice" not "the apple"."""
-PARTICIPLES = {
-    "lit": "light",
-    "held": "hold",
-    "made": "make",
-    "found": "find",
-    "taken": "take",
-    "swept": "sweep",
-    "brought": "bring",
-    "thrown": "throw",
+PAST_FORMS = {
+    past: verb
+    for verb, *pasts in map(
+        str.split,
+        [
+            "light lit",
+            " hold held",
+            " make made",
+            " find found",
+            " take took taken",
+            " sweep swept",
+            " bring brought",
+            " feed fed",
+            " throw threw thrown",
+            " send sent",
+            " give gave given",
+            " get got",
+            " draw drew drawn",
+            " hang hung",
+            " drive drove driven",
+        ],
+    )
+    for past in pasts
 }
+INCIDENTAL = word_set("nice good lovely tasty fresh cold cool dirty used empty old spare favourite favorite quick")
+"""They seldom tell one thing from another, so they may be passed over if the world has no use for them."""
+_AT_ODDS = (
+    {Family.START, Family.STOP, Family.RAISE, Family.LOWER},
+    {Family.OPEN, Family.CLOSE},
+)
 
 _SYNONYMS = (
     "trash bin garbage rubbish waste",
@@ -89,3 +109,8 @@ def families_of(verb: str, others: Collection[str] = ()) -> set[Family]:
     fits = [(len(each), family) for family in Family for each in family.wordings if is_worded(each, verb, others)]
     longest = max((length for length, _ in fits), default=0)
     return {family for length, family in fits if length == longest}
+
+
+def are_at_odds(said: set[Family], offered: set[Family]) -> bool:
+    """To turn up is not to turn on, whatever a judge may think."""
+    return not said & offered and any(said & group and offered & group for group in _AT_ODDS)

@@ -9,7 +9,7 @@ from rapidfuzz.distance import OSA
 
 from saytree_llm_planner.intent import english
 from saytree_llm_planner.intent.english import Words, text_of, words_in
-from saytree_llm_planner.intent.thesaurus import synonyms
+from saytree_llm_planner.intent.thesaurus import PAST_FORMS, synonyms
 from saytree_llm_planner.words import count_of, stem, word_set
 
 _SENTENCE_ENDS = word_set(". ; ! ?")
@@ -50,7 +50,7 @@ class Clause:
 
     @cached_property
     def stems(self) -> frozenset[str]:
-        return frozenset(map(stem, self.words))
+        return frozenset(stem(PAST_FORMS.get(word, word)) for word in self.words)
 
     @property
     def is_condition(self) -> bool:
@@ -86,7 +86,7 @@ class Utterance:
 
     def is_same(self, said: str, written: str) -> bool:
         """Whether the model's word is the person's, or a synonym, or mends a slip of the finger."""
-        if stem(said) in synonyms(stem(written)):
+        if stem(PAST_FORMS.get(said, said)) in synonyms(stem(PAST_FORMS.get(written, written))):
             return True
         is_slip = said.isalpha() and len(said) > 2 and not (self.is_thing(said) or self._is_verb(said))
         return is_slip and OSA.distance(said, written) <= 1 + (len(said) >= _LONG_WORD)
