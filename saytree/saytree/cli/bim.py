@@ -6,11 +6,12 @@ from pathlib import Path
 
 from saytree.cli.terminal import Terminal
 from saytree.events import Working
+from saytree.options import Options
 from saytree_behavior_lib.errors import InputError
 from saytree_behavior_lib.extras import require_extra
 
 
-def run_bim(arguments: Namespace, terminal: Terminal) -> int:
+def run_bim(arguments: Namespace, options: Options, terminal: Terminal) -> int:
     if bool(arguments.room) != bool(arguments.out):
         raise InputError("--room and --out go together; with neither, the rooms are listed")
     require_extra("bim", "Reading a building model")

@@ -23,7 +23,7 @@ _COMMANDS = {
     "fetch": "saytree.cli.checkups:fetch_command",
     "doctor": "saytree.cli.checkups:doctor_command",
     "console": "saytree.cli.console:run_console",
-    "bim": "saytree.cli.commands:_bim",
+    "bim": "saytree.cli.bim:run_bim",
     "ros": "saytree.ros.commands:run_ros_command",
 }
 
@@ -51,12 +51,6 @@ def dispatch(arguments: Namespace) -> int:
         terminal.clear()
         for number, handler in handlers.items():
             signal.signal(number, handler)
-
-
-def _bim(arguments: Namespace, options: Options, terminal: Terminal) -> int:
-    from saytree.cli.bim import run_bim
-
-    return run_bim(arguments, terminal)
 
 
 def _options(arguments: Namespace) -> Options:
