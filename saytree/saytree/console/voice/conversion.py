@@ -8,7 +8,6 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from gguf.vocab import bytes_to_unicode
 from numpy.typing import NDArray
 from safetensors.numpy import load_file
 
@@ -21,6 +20,9 @@ _SIZES = (
     *("max_target_positions", "d_model", "decoder_attention_heads", "decoder_layers"),
     "num_mel_bins",
 )
+_UNSEEN = [byte for byte in range(256) if byte == 32 or not chr(byte).isprintable()]
+_BYTES = {chr(byte): byte for byte in range(256)} | {chr(256 + count): byte for count, byte in enumerate(_UNSEEN)}
+"""A vocabulary spells a byte as its Latin-1 letter, and those that cannot be seen as the letters after these."""
 _RENAMES = {
     r"^model\.": "",
     r"\.layers\.": ".blocks.",
@@ -44,13 +46,12 @@ _RENAMES = {
 def convert(folder: Path, target: Path) -> None:
     config, features, vocabulary = (json.loads((folder / name).read_bytes()) for name in FILES[:3])
     filters = np.array(features["mel_filters"], "<f4")
-    byte_of = {letter: byte for byte, letter in bytes_to_unicode().items()}
     with target.open("wb") as file:
         file.write(_MAGIC + _integers(*(config[size] for size in _SIZES), True))
         file.write(_integers(*filters.shape) + filters.tobytes())
         file.write(_integers(len(vocabulary)))
         for token in sorted(vocabulary, key=vocabulary.get):
-            file.write(_integers(len(token)) + bytes(byte_of[letter] for letter in token))
+            file.write(_integers(len(token)) + bytes(_BYTES[letter] for letter in token))
         for name, tensor in _tensors(folder / FILES[3]):
             is_half = tensor.dtype == np.float16
             file.write(_integers(tensor.ndim, len(name), is_half, *reversed(tensor.shape)) + name.encode())

@@ -36,5 +36,5 @@ watch(["setup"], ({ setup }) => {
 });
 
 watch(["setup", "phase"], ({ setup, phase }) => {
-  box.placeholder = setup.is_job || phase === "running" ? "Amend, or ask a question" : "Tell the robot what to do";
+  box.placeholder = setup.is_job || phase === "running" ? "Amend it, or ask" : "Type an instruction";
 });
