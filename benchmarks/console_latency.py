@@ -83,9 +83,9 @@ def report(what: str, milliseconds: list[float]) -> None:
     print(f"{what}: median {median:.1f} ms, 95th percentile {high:.1f} ms, most {most:.1f} ms (n={len(milliseconds)})")
 
 
-def measure(operator: Operator, count: int) -> None:
-    """A stop has arrived once the behavior under way has canceled its command. The journal hears of events first."""
-    page, happened, record = operator.page, {}, Recorder.record
+def note_times() -> dict[str, float]:
+    """When a motion first started, and was halted. The journal is the first to hear, just after the cancel."""
+    happened, record = {}, Recorder.record
 
     def stamped(recorder, event):
         if isinstance(event, Stepped) and event.event.step.contract.occupies:
@@ -93,6 +93,11 @@ def measure(operator: Operator, count: int) -> None:
         record(recorder, event)
 
     Recorder.record = stamped
+    return happened
+
+
+def measure(operator: Operator, happened: dict[str, float], count: int) -> None:
+    page = operator.page
     page.evaluate(STAMPS)
     changes, stops = [], []
     for _ in range(count):
@@ -118,7 +123,7 @@ def main() -> None:
     parser.add_argument("--model")
     parser.add_argument("--no-scene", action="store_true", help="leave out the 3D view")
     arguments = parser.parse_args()
-    is_ready = multiprocessing.Event()
+    happened, is_ready = note_times(), multiprocessing.Event()
     busy = multiprocessing.Process(target=keep_model_busy, args=(arguments.model, is_ready), daemon=True)
     busy.start()
     is_ready.wait()
@@ -128,7 +133,7 @@ def main() -> None:
         with serving(Options(job=job, pace=PACE, run_dir=Path(scratch, "runs"), **scripted.options)) as console:
             context = launch(playwright).new_context(viewport={"width": 1440, "height": 900})
             operator = Operator(context, console.url, with_scene=not arguments.no_scene)
-            measure(operator, arguments.count)
+            measure(operator, happened, arguments.count)
             is_ready.clear()
             busy.join(10 if arguments.model else 0)
             busy.terminate()
