@@ -69,8 +69,14 @@ def test_a_verb_that_the_library_lacks_is_put_to_the_judges(ward):
     assert deliveries(ward.hear("Ferry the jug to bed 1", "ferry jug to bed 1", "yes")) == [JUG_1]
 
 
-def test_a_thing_is_found_by_its_use(ward, model_server):
-    answers = iter(["jug", "yes"])
+@pytest.mark.parametrize(("guess", "done"), [("towel", "Leave(towel, bed_2)"), ("light", "SwitchOn(night_light)")])
+def test_a_need_is_met_by_what_the_robot_has(ward, guess, done):
+    answers = iter([guess, "yes"])
+    assert deliveries(ward.hear("I am in bed 2, and I am miserable", "cheer me up", lambda: next(answers))) == [done]
+
+
+def test_a_thing_is_found_by_its_use(ward):
+    answers = iter(["a jug", "yes"])
     result = ward.hear(
         "Bring something to pour from to bed 1", "bring something to pour to bed 1", lambda: next(answers)
     )

@@ -87,7 +87,7 @@ def _with_relative_in_place(words: english.Words, said: english.Words) -> englis
     """The model may drop "that is not heavy", or write it after the destination. People put "except …" there too."""
     at, spoken_at = english.position(words, _RELATIVE, 2), english.position(said, _RELATIVE, 2)
     goal = max((index for index, word in enumerate(words[:at]) if word in english.TOWARDS), default=0)
-    if at < len(words) and goal and english.EVERY & {*words[:goal]} and words[at] == "except":
+    if goal and words[at : at + 1] == ("except",) and not english.EVERY & {*words[goal:]}:
         return (*words[:goal], *words[at:], *words[goal:at])
     if spoken_at == len(said) or said[spoken_at - 1] not in words[1 : at - (at < len(words))]:
         return words

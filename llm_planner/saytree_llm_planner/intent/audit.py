@@ -23,7 +23,7 @@ from saytree_llm_planner.words import stem, word_set
 
 SURE_OF_REQUEST = 0.55
 SURE_OF_HINT = 0.45
-SURE_OF_REMEDY = 0.75
+SURE_OF_REMEDY = 0.7
 _OFTEN_MISTYPED = word_set("the and please you")
 _OF_TIME = word_set("tomorrow tonight seconds minute minutes hour hours clock twice times noon")
 _ADDING = word_set("also too first then")

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator, Set
 from dataclasses import dataclass, replace
-from itertools import islice
 
 from saytree_behavior_lib.errors import Question, Refusal, unknown
 from saytree_behavior_lib.facts import Facts
@@ -149,9 +148,10 @@ class Descriptions:
             scores = {name: meant(name) for name in self._lexicon.in_order(suspects)}
         else:
             scores = {}
-            for name in islice(self._picks(need + text, suspects or candidates), search.wanted or MOST_OF_A_KIND):
+            for name in self._picks(need + text, suspects or candidates, is_by_use=phrase.is_vague):
                 scores[name] = meant(name)
-                if scores[name] <= SURE_OF_THING:
+                passed = sum(score > SURE_OF_THING for score in scores.values())
+                if passed == (search.wanted or MOST_OF_A_KIND) or len(scores) - passed > phrase.is_vague:
                     break
         if found := {name for name in scores if scores[name] > (SURE_OF_SIBLING if name in alike else SURE_OF_THING)}:
             return found
@@ -178,11 +178,14 @@ class Descriptions:
         best = max(scores.values(), default=0)
         return {name for name, score in scores.items() if score == best}
 
-    def _picks(self, text: str, pool: Set[str]) -> Iterator[str]:
+    def _picks(self, text: str, pool: Set[str], *, is_by_use: bool) -> Iterator[str]:
         """The model's choices among the nearest names, best first."""
         names = self._lexicon.in_order(pool)
-        if len(names) > ALL_ARE_OFFERED:
-            nearest = self._judge.shortlist(text, [self._lexicon.description(name) for name in names])
-            names = [names[at] for at in nearest]
+        if is_by_use and names[1:]:
+            nearest = self._judge.nearest_to_need(text, [*map(self._lexicon.description, names)])
+            first, *names = (names[at] for at in nearest)
+            yield first
+        elif len(names) > ALL_ARE_OFFERED:
+            names = [names[at] for at in self._judge.shortlist(text, [*map(self._lexicon.description, names)])]
         while names:
             yield names.pop(self._judge.best(text, [*map(spoken, names)]) if names[1:] else 0)

@@ -113,6 +113,17 @@ CHOICE_PROMPT = Prompt(
     is_pattern=True,
 )
 
+GUESS_PROMPT = Prompt(
+    "Name the thing that the person needs.",
+    (
+        ("something to dig with", "spade"),
+        ("I cut my finger on the paper, something to help", "plaster"),
+        ("something sour", "lemon"),
+        ("it is raining, something to keep dry", "umbrella"),
+    ),
+    is_pattern=True,
+)
+
 REQUEST_PROMPT = Prompt(
     "Someone gives a robot a task, and adds these words. Answer yes if they ask for more work.",
     (
@@ -135,7 +146,7 @@ class Judge:
 
     def __init__(self, model: Model) -> None:
         self._model = model
-        for prompt in (ACTION_PROMPT, PARAPHRASE_PROMPT, THING_PROMPT, CHOICE_PROMPT, REQUEST_PROMPT):
+        for prompt in (ACTION_PROMPT, PARAPHRASE_PROMPT, THING_PROMPT, CHOICE_PROMPT, GUESS_PROMPT, REQUEST_PROMPT):
             model.prepare(prompt)
         # A reading is worked out again once a question of the robot's has been answered.
         self._agreement = lru_cache(_ANSWERS_KEPT)(model.agreement)
@@ -153,6 +164,10 @@ class Judge:
 
     def is_request(self, clause: str) -> float:
         return self._agreement(REQUEST_PROMPT, clause)
+
+    def nearest_to_need(self, need: str, descriptions: Sequence[str]) -> list[int]:
+        """A small model knows that a spill needs a mop far better than it can find the cloth in a list."""
+        return self.shortlist(self._model.complete(GUESS_PROMPT, need, max_tokens=_NAME_TOKENS), descriptions)
 
     def best(self, phrase: str, names: Sequence[str]) -> int:
         """Some name, however far. A grammar would turn the "sponge" that the model wants into "screwdriver"."""

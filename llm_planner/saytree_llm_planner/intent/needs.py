@@ -1,6 +1,7 @@
 """A person may only tell of a need. If the robot cannot do what the model thought of, it may know another remedy."""
 
 import re
+from collections.abc import Iterator
 
 from saytree_behavior_lib.facts import Facts
 from saytree_behavior_lib.names import spoken
@@ -11,7 +12,7 @@ from saytree_llm_planner.intent.skills import Skills
 from saytree_llm_planner.intent.thesaurus import Family
 from saytree_llm_planner.intent.utterance import Utterance
 
-MOST_REMEDIES = 20
+MOST_REMEDIES = 16
 _NEED = re.compile(r"i (am(?! at| in| going)|feel|(need|want|have) to)\b|(is|are) there (any|some)|do you have")
 _NO_REMEDY = {Family.GO, Family.TAKE, Family.FIND}
 
@@ -25,22 +26,21 @@ def tells_of_a_need(utterance: Utterance, restatement: str) -> bool:
     return is_all_told and len(asides) < len(utterance.clauses) and has_need
 
 
-def remedy(need: str, skills: Skills, lexicon: Lexicon, judge: Judge, facts: Facts, *, can_serve: bool) -> str | None:
-    """The command that the model thinks likeliest to help. Whether it does help is for the audit to say."""
-    served = skills.of_family(Family.MOVE)[:1] if can_serve else []
-    actions = [each for each in skills.actions if len(each.tags) == 1 and not each.families & _NO_REMEDY]
-    commands: dict[str, tuple[str, str]] = {}
-    for action in served + actions:
-        for name in lexicon.in_order(lexicon.pool(action.tags[0])):
-            if action in served:
-                commands[spoken(name)] = f"bring {spoken(name)} to me", name
-            elif (aim := action.literal([name])) and not facts.holds(aim.formula):
-                commands[action.phrase([spoken(name)])] = action.phrase([spoken(name)]), name
-    labels = list(commands)
-    if len(labels) > MOST_REMEDIES:
-        # A thing is found by its description, whose vector is kept, and not by each command for it.
-        names = list(dict.fromkeys(name for _, name in commands.values()))
-        ranks = {names[at]: rank for rank, at in enumerate(judge.shortlist(need, [*map(lexicon.description, names)]))}
-        labels = sorted((each for each in labels if commands[each][1] in ranks), key=lambda e: ranks[commands[e][1]])
-    labels = labels[:MOST_REMEDIES]
-    return commands[labels[judge.best(f"{need}, something to help", labels)]][0] if labels else None
+def remedies(
+    need: str, skills: Skills, lexicon: Lexicon, judge: Judge, facts: Facts, *, can_serve: bool
+) -> Iterator[str]:
+    """The commands that are likeliest to help. Whether one does is for the audit to say."""
+    commands: dict[str, dict[str, str]] = {}
+    for action in skills.of_family(Family.MOVE)[:1] if can_serve else ():
+        commands = {name: {spoken(name): f"bring {spoken(name)} to me"} for name in lexicon.pool(action.tags[0])}
+    for action in (each for each in skills.actions if len(each.tags) == 1 and not each.families & _NO_REMEDY):
+        for name in lexicon.pool(action.tags[0]):
+            if (aim := action.literal([name])) and not facts.holds(aim.formula):
+                commands.setdefault(name, {})[action.phrase([spoken(name)])] = action.phrase([spoken(name)])
+    if names := lexicon.in_order(commands):
+        wanted = f"{need}, something to help"
+        first, *others = (names[at] for at in judge.nearest_to_need(wanted, [*map(lexicon.description, names)]))
+        for among in ([first], others[:MOST_REMEDIES]):
+            offered = {label: command for name in among for label, command in commands[name].items()}
+            if labels := list(offered):
+                yield offered[labels[judge.best(wanted, labels) if labels[1:] else 0]]

@@ -1,6 +1,7 @@
 """The default planner: the model says what, and the contracts work out how."""
 
 import re
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 
@@ -17,7 +18,7 @@ from saytree_llm_planner.intent.descriptions import Descriptions
 from saytree_llm_planner.intent.interpreter import Interpreter
 from saytree_llm_planner.intent.judge import Judge
 from saytree_llm_planner.intent.lexicon import Lexicon
-from saytree_llm_planner.intent.needs import remedy, tells_of_a_need
+from saytree_llm_planner.intent.needs import remedies, tells_of_a_need
 from saytree_llm_planner.intent.noun_phrases import NounPhrase
 from saytree_llm_planner.intent.prompt import INTENT_PROMPT
 from saytree_llm_planner.intent.reading import Reader, Reading
@@ -67,23 +68,23 @@ class IntentPlanner:
             return self._attempt(Request(utterance.text, restatement), facts)
         except (Refusal, Question) as objection:
             pending = self._conversation.pending
-            if not _is_final(objection, utterance) and (second := self._second_try(utterance, restatement, facts)):
+            for other in () if _is_final(objection, utterance) else self._other_tries(utterance, restatement, facts):
                 try:
-                    return self._attempt(second, facts)
+                    return self._attempt(other, facts)
                 except (Refusal, Question) as later:
                     if _is_final(later, utterance):
                         raise later from None
             self._conversation.pending = pending
             raise
 
-    def _second_try(self, utterance: Utterance, first: str, facts: Facts) -> Request | None:
+    def _other_tries(self, utterance: Utterance, first: str, facts: Facts) -> Iterator[Request]:
         if tells_of_a_need(utterance, first):
             can_serve = bool(self._lexicon.speakers or self._conversation.speaker_at)
             need = english.text_of(utterance.words)
-            command = remedy(need, self._skills, self._lexicon, self._judge, facts, can_serve=can_serve)
-            return Request(utterance.text, command, is_remedy=True) if command else None
-        closer = restate_closely(self._model, utterance, first, self._skills.has_verb)
-        return Request(utterance.text, closer) if closer and closer != first else None
+            for command in remedies(need, self._skills, self._lexicon, self._judge, facts, can_serve=can_serve):
+                yield Request(utterance.text, command, is_remedy=True)
+        elif (closer := restate_closely(self._model, utterance, first, self._skills.has_verb)) and closer != first:
+            yield Request(utterance.text, closer)
 
     def _answered(self, words: english.Words) -> Request | None:
         pending, self._conversation.pending = self._conversation.pending, None

@@ -69,7 +69,9 @@ class Referents:
         each = [self._resolve(phrase, tag, clause, wants_one) for phrase in phrases]
         if is_choice:
             return [choice for choices in each for choice in choices]
-        return [tuple(dict.fromkeys(sum(choices, ()))) for choices in islice(product(*each), MOST_CHOICES)]
+        # "A drink and something sweet" are two things, even if one thing is both.
+        lists = [sum(choices, ()) for choices in islice(product(*each), MOST_CHOICES)]
+        return [names for names in lists if len({*names}) == len(names)] or [tuple(dict.fromkeys(lists[0]))]
 
     def amount(self, words: Words, quantity: Quantity) -> Choices:
         """A number that the person said. "Half" and "50%" are 0.5 where the quantity is a share."""

@@ -41,7 +41,7 @@ class Rewording:
         families = families_of(stem(verb), {*rest})
         things = tuple(word for word in rest if word not in _OF_THE_IDIOM)
         goal_at = position(things, english.PLACING, 1)
-        if Family.EMPTY in families and goal_at < len(things):
+        if Family.EMPTY in families and goal_at < len(things) and things[0] not in english.EVERY:
             yield ("bring", "everything", "from", *things[:goal_at], "to", *things[goal_at + 1 :])
         if Family.DISCARD in families and self._is_thrown_away(verb, rest):
             yield ("bring", *things[: position(things, _INTO, 1)], "to", "trash")
