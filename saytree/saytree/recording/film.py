@@ -25,6 +25,8 @@ OVERSAMPLING = 1.5
 
 
 class Film:
+    _panel: Panel
+
     def __init__(self, file: Path, platform: Callable[[], Platform], listener: Listener) -> None:
         self._file = file.expanduser().absolute()
         if file.suffix.lower() not in ENCODERS:
@@ -60,7 +62,7 @@ class Film:
     def _start(self) -> None:
         self._frames: list[tuple[Moment, Panel]] = []
         self._interval_s, self._caption_ends = FIRST_INTERVAL_S, 0.0
-        self._panel: Panel = Panel()
+        self._panel = Panel()
 
     def _take(self, robot_s: float, rows: list[Row]) -> None:
         platform = self._platform()
