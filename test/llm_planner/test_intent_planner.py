@@ -65,6 +65,12 @@ def test_code_mends_the_slips_that_it_can_see(ward, said, restated, done):
     assert (result.status, deliveries(result)) == ("succeeded", done)
 
 
+def test_a_clause_that_the_model_skipped_is_restated_alone(ward, model_server):
+    model_server.replies["ring the chime"] = "ring chime"
+    result = ward.hear("Bring the jug to bed 1, then ring the chime", "bring jug to bed 1", "yes")
+    assert deliveries(result) == [JUG_1, "Chime()"]
+
+
 def test_a_verb_that_the_library_lacks_is_put_to_the_judges(ward):
     assert deliveries(ward.hear("Ferry the jug to bed 1", "ferry jug to bed 1", "yes")) == [JUG_1]
 
@@ -110,6 +116,8 @@ def test_a_thing_is_found_by_its_use(ward):
         ("If it rains, take the jug", "take jug", "question", "condition"),
         ("Take the three items", "take three items", "question", "I know of 4"),
         ("Take it", "take it", "question", "'it'"),
+        ("Put the jug where the key is", "put jug where key is", "refused", "where"),
+        ("Go to the unlocked place", "go to unlocked place", "question", "nothing that fits"),
         ("Bring me the jug", "bring jug to me", "question", "Where are you?"),
         ("Thank you", "ring chime", "refused", "thank you"),
         ("Go to the pharmacy but don't take the key", "go to pharmacy; never take key", "refused", "key"),

@@ -80,7 +80,9 @@ def _with_object(statement: Statement, clause: Clause) -> english.Words:
     """The model may shorten "move it to the dock" to "move to dock", which is another action."""
     verb, *rest = statement.words
     pronouns = [word for said, word in pairwise(clause.words) if stem(said) == stem(verb) and word in ("it", "them")]
-    return (verb, *pronouns[:1], *rest) if not rest or rest[0] in english.TOWARDS else statement.words
+    return (
+        (verb, *pronouns[:1], *rest) if {*rest} <= english.PARTICLES or rest[0] in english.TOWARDS else statement.words
+    )
 
 
 def _with_relative_in_place(words: english.Words, said: english.Words) -> english.Words:

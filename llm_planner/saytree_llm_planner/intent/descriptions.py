@@ -1,6 +1,6 @@
 """Which entities a description fits: by the world's own words, or failing that by what the model takes it to mean."""
 
-from collections.abc import Callable, Iterator, Set
+from collections.abc import Callable, Iterator, Sequence, Set
 from dataclasses import dataclass, replace
 
 from saytree_behavior_lib.errors import Question, Refusal, unknown
@@ -11,10 +11,12 @@ from saytree_llm_planner.intent.english import Words
 from saytree_llm_planner.intent.judge import Judge
 from saytree_llm_planner.intent.lexicon import Lexicon
 from saytree_llm_planner.intent.noun_phrases import NounPhrase, parse_noun_phrases
-from saytree_llm_planner.intent.thesaurus import CONTAINERS, INCIDENTAL
+from saytree_llm_planner.intent.skills import State
+from saytree_llm_planner.intent.thesaurus import CONTAINERS, INCIDENTAL, PAST_FORMS
 from saytree_llm_planner.words import stem
 
-SURE_OF_THING = 0.6
+SURE_OF_THING = 0.7
+SURE_OF_USE = 0.6
 SURE_OF_SIBLING = 0.93
 WORTH_ASKING = 0.3
 MOST_SUSPECTS = 3
@@ -34,9 +36,10 @@ class Search:
 
 
 class Descriptions:
-    def __init__(self, lexicon: Lexicon, judge: Judge) -> None:
+    def __init__(self, lexicon: Lexicon, judge: Judge, states: Sequence[State]) -> None:
         self._lexicon = lexicon
         self._judge = judge
+        self._states = [state for state in states if len(state.tags) == 1]
 
     def by_words(self, phrase: NounPhrase, pool: Set[str]) -> Set[str]:
         """Of the phrase's noun and modifiers. Its place and exceptions are not looked at."""
@@ -57,6 +60,12 @@ class Descriptions:
             return self.by_words(NounPhrase(content[:-1]), pool)  # "the water bottle"
         return fitting
 
+    def state_told_by(self, word: str) -> State | None:
+        """The state that a word such as "running" tells of, unless the world uses it for things."""
+        is_adjective = word.endswith(("ed", "ing")) or word in ("open", "shut", "lit", "clean")
+        told = [state for state in self._states if stem(PAST_FORMS.get(word, word)) in state.cues]
+        return told[0] if is_adjective and len(told) == 1 and not self._lexicon.knows(word) else None
+
     def named(self, phrase: NounPhrase) -> set[str]:
         words = phrase.words
         bare = words[next((at for at, word in enumerate(words) if word not in english.DETERMINERS), 0) :]
@@ -65,8 +74,16 @@ class Descriptions:
     def find(self, phrase: NounPhrase, tag: str | None, facts: Facts, search: Search) -> tuple[list[str], set[str]]:
         """The entities that fit, and the others that the phrase names."""
         pool = self._lexicon.pool(tag)
+        for word in phrase.content if phrase.content[1:] or phrase.is_vague else ():
+            if state := self.state_told_by(word):  # "the open door"
+                pool = frozenset(name for name in pool if facts.holds(state.literal([name]).formula))
+                phrase = replace(phrase, words=tuple(each for each in phrase.words if each != word))
         whole = NounPhrase((*phrase.words, "with", *phrase.place))
         places = self._each_by_words(phrase.place, self._lexicon.pool(None)) if phrase.place else set()
+        if phrase.place and not places:  # "the bench" for the workbench
+            places = {
+                name for name in self._lexicon.pool(None) if name.endswith(phrase.place[-1]) and phrase.place[-1][3:]
+            }
         if phrase.place and (not places or (not phrase.is_vague and self.named(whole) & pool)):
             phrase, places = replace(whole, exceptions=phrase.exceptions), set()
         if places:
@@ -89,6 +106,15 @@ class Descriptions:
             asked = replace(phrase, place=(), exceptions=() if is_settled else phrase.exceptions)
             found = self._by_meaning(asked, found, tag, search)
         return self._lexicon.in_order(found), places | ruled_out
+
+    def to_taste(self, phrase: NounPhrase, remark: str, names: list[str], confirm: Callable[[str], bool]) -> str:
+        wish = f"{remark}, I need {phrase}"
+        name = next(self._picks(wish, {*names}, is_by_use=False))
+        if self._judge.is_wanted(wish, f"bring the {spoken(name)} to you") > SURE_OF_USE:
+            return name
+        if confirm(f"You say {remark!r}. Will the {spoken(name)} do?"):
+            return name
+        raise Question(f"Which would you like? Known: {self.listing({*names})}")
 
     def listing(self, names: Set[str]) -> str:
         return unknown("", "", self._lexicon.in_order(names)).partition("known: ")[2]
@@ -135,10 +161,14 @@ class Descriptions:
         text = str(phrase) if phrase.words[:1] and phrase.words[0] in english.DETERMINERS else f"the {phrase}"
         need = f"{search.need}, " * bool(phrase.is_vague and search.need)
 
+        is_by_use = phrase.is_vague or bool(phrase.exceptions)
+        enough = SURE_OF_USE if is_by_use else SURE_OF_THING
+
         def meant(name: str) -> float:
-            if phrase.is_vague or phrase.exceptions:
+            if is_by_use:
                 return self._judge.is_wanted(f"{need}I need {text}", f"bring the {spoken(name)} to you")
-            return self._judge.is_meant(text, self._lexicon.description(name))
+            # Told that both are sodas, the judge takes one brand for another.
+            return self._judge.is_meant(text, self._lexicon.description(name, with_kinds=False))
 
         candidates = {name for name in pool if self._has_its_numbers(name, phrase)}
         suspects = set() if phrase.is_vague else self._suspects(phrase, candidates)
@@ -150,10 +180,10 @@ class Descriptions:
             scores = {}
             for name in self._picks(need + text, suspects or candidates, is_by_use=phrase.is_vague):
                 scores[name] = meant(name)
-                passed = sum(score > SURE_OF_THING for score in scores.values())
+                passed = sum(score > enough for score in scores.values())
                 if passed == (search.wanted or MOST_OF_A_KIND) or len(scores) - passed > phrase.is_vague:
                     break
-        if found := {name for name in scores if scores[name] > (SURE_OF_SIBLING if name in alike else SURE_OF_THING)}:
+        if found := {name for name in scores if scores[name] > (SURE_OF_SIBLING if name in alike else enough)}:
             return found
         said, nearest = " ".join(phrase.content) or str(phrase), max(scores, key=scores.__getitem__, default="")
         if scores.get(nearest, 0) > WORTH_ASKING and search.confirm(f"By {text!r}, do you mean the {spoken(nearest)}?"):

@@ -8,8 +8,8 @@ from saytree_llm_planner.words import tokens, word_set
 
 Words = tuple[str, ...]
 
-EVERY = word_set("all every each both everything whatever what")
-ANY = word_set("a an any some either anything something another whichever")
+EVERY = word_set("all every each both everything whatever whichever what")
+ANY = word_set("a an any some either anything something another")
 DEFINITE = word_set("the this that these those my your our his her their its")
 DETERMINERS = EVERY | ANY | DEFINITE
 PRONOUNS = word_set("it them that this these those they him her")
@@ -40,7 +40,8 @@ COURTESIES = word_set(
     "thanks thank cheers hi hey hello ok okay robot can could would will should must shall do does did want wanted "
     "need needs like love mind let make sure ensure check verify confirm see tell whether know go goes ahead done kind "
     "so good great nice appreciate appreciated possible able help favour favor try remember forget lot much very bit "
-    "little how about wonder wondering hope if belongs belong ends end oh yes hmm um first second last next right"
+    "little how about wonder wondering hope if belongs belong ends end oh yes hmm um ouch oops u first second last "
+    "next right"
 )
 """Words that wrap a request and add nothing to it."""
 FUNCTION_WORDS = (

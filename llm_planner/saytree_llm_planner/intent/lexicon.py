@@ -82,11 +82,11 @@ class Lexicon:
         nouns = [self.in_order(self.partly_named(word)) for word in tokens(spoken(name))[-1:] if word.isalpha()]
         return min((kind for kind in nouns + kinds if len(kind) > 1), key=len, default=[name])
 
-    def description(self, name: str) -> str:
+    def description(self, name: str, *, with_kinds: bool = True) -> str:
         """Its widest tag is taken for the type of a port, which says nothing."""
         entity = self.world.entities[name]
         widest = max(len(self.world.tagged(tag)) for tag in entity.tags)
-        kinds = [spoken(tag) for tag in entity.tags if len(self.world.tagged(tag)) < widest]
+        kinds = [spoken(tag) for tag in entity.tags if with_kinds and len(self.world.tagged(tag)) < widest]
         details = as_data(", ".join(filter(None, [*entity.aka, *kinds, entity.about])))[:LONGEST_DESCRIPTION]
         return f"{spoken(name)} ({details})" if details else spoken(name)
 

@@ -15,6 +15,7 @@ _EXCEPTION = re.compile(
     r"|but not|except(?: for)?|other than|apart from|besides|excluding|without|but|not)\b"
 )
 _LACKING = re.compile(r"\bnon (\w+)|\b(\w+) free\b")
+_NO_PHRASE = english.MANNERS | english.PARTICLES | {"different"}
 _QUALIFYING = word_set("for to that which with")
 
 
@@ -46,7 +47,8 @@ class NounPhrase:
         skipped = english.DETERMINERS | english.OTHER | {"of"}
         first = next((at for at, word in enumerate(self.words) if word not in skipped), len(self.words))
         is_alone = first == len(self.words) - 1 and first > 0 and self.words[first] != "one"
-        return self.words[first : first + 1] if first < len(self.words) - 1 or is_alone else ()
+        is_measure = "".join(self.words[first : first + 1]).isdecimal() and not self.is_plural  # "the 13 mm wrench"
+        return self.words[first : first + 1] if (first < len(self.words) - 1 and not is_measure) or is_alone else ()
 
     @property
     def content(self) -> Words:
@@ -89,7 +91,7 @@ def parse_noun_phrases(words: Words) -> tuple[list[NounPhrase], bool]:
     lacking = [(found[1] or found[2],) for found in _LACKING.finditer(text)]
     listed, *excepted = (words_in(part) for part in _EXCEPTION.split(_LACKING.sub("", text)))
     exceptions = (*lacking, *(part for each in excepted for part in _split(each)))
-    phrases = [_placed(part, exceptions) for part in _split(listed)]
+    phrases = [_placed(part, exceptions) for part in _split(listed) if not {*part} <= _NO_PHRASE]
     return phrases or [NounPhrase((), (), exceptions)], "or" in listed
 
 

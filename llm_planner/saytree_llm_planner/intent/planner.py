@@ -47,7 +47,7 @@ class IntentPlanner:
             raise Question("this library has only conditions, so there is nothing to ask for")
         self._lexicon = Lexicon(domain.world)
         self._judge = Judge(model)
-        self._descriptions = Descriptions(self._lexicon, self._judge)
+        self._descriptions = Descriptions(self._lexicon, self._judge, self._skills.states)
         self._parser = Parser(self._lexicon.knows, self._skills.has_verb)
         model.prepare(INTENT_PROMPT)
         self.forget()
@@ -83,8 +83,23 @@ class IntentPlanner:
             need = english.text_of(utterance.words)
             for command in remedies(need, self._skills, self._lexicon, self._judge, facts, can_serve=can_serve):
                 yield Request(utterance.text, command, is_remedy=True)
+        elif skipped := self._skipped_clauses(utterance, first):
+            rest = (restate(self._model, self._utterance(clause)) for clause in skipped)
+            yield Request(utterance.text, "; ".join([first, *rest]))
         elif (closer := restate_closely(self._model, utterance, first, self._skills.has_verb)) and closer != first:
             yield Request(utterance.text, closer)
+
+    def _skipped_clauses(self, utterance: Utterance, restatement: str) -> list[str]:
+        """Those with a verb of the robot's that the model left out. Alone, it restates them well."""
+        statements = statements_of(align(self._parser.lines(restatement), utterance))
+        clauses, homes = utterance.clauses, {statement.clause for statement in statements}
+        written = {stem(word) for statement in statements for word in statement.words}
+        is_plain = statements and not any(each.corrects or each.is_condition or "or" in each.opener for each in clauses)
+        return [
+            re.sub(r"^\w+ing\b", lambda verb: stem(verb[0]), str(clause))
+            for at, clause in enumerate(clauses if is_plain else ())
+            if at not in homes and stem(clause.words[0]) in self._skills.verbs - written
+        ]
 
     def _answered(self, words: english.Words) -> Request | None:
         pending, self._conversation.pending = self._conversation.pending, None

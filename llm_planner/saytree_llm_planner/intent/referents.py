@@ -134,7 +134,9 @@ class Referents:
             is_goal or english.TOWARDS & {*after_to} or any(map(str.isdecimal, after_to))
         )
         words = tuple(word for word in words if not (word in english.ELSEWHERE and self.lexicon.partly_named(word)))
-        return bool((after_to and not is_purpose) or (english.ELSEWHERE | english.SPEAKER - {"here"}) & {*words})
+        return bool(
+            (after_to and not is_purpose) or (english.ELSEWHERE | {"where"} | english.SPEAKER - {"here"}) & {*words}
+        )
 
     def _resolve(self, written: NounPhrase, tag: str | None, clause: Clause, wants_one: bool) -> Choices:
         pool = self.lexicon.in_order(self.lexicon.pool(tag))
@@ -167,6 +169,8 @@ class Referents:
             found = self._others(found, has_noun=bool(phrase.content) or "else" in phrase.words)
         if len(found) > 1:
             found = [name for name in found if name not in self.mentions.left_alone]
+        if len(found) > 1 and quantity == "any" and not count and (taste := self._taste(found)):
+            found = [self.descriptions.to_taste(phrase, taste, found, self.request.confirm)]
         choices = self._quantify(phrase, found, quantity, count)
         chosen = {name for choice in choices for name in choice}
         self.mentions.entities |= named
@@ -175,6 +179,15 @@ class Referents:
         if phrase.content and not any(map(self.utterance.has, phrase.content)):
             self.mentions.inferred |= chosen
         return choices
+
+    def _taste(self, found: Sequence[str]) -> str:
+        """A remark that bears on which to choose: "a soda, but I am watching my sugar"."""
+        for clause in (each for each in self.utterance.clauses if each.is_remark):
+            words = (w for w in clause.words if w not in english.FUNCTION_WORDS and w not in self.request.restatement)
+            sets = ((self.lexicon.described(word) | self.lexicon.lacking(word)) & {*found} for word in words)
+            if "but" in clause.opener or any(0 < len(each) < len(found) for each in sets):
+                return str(clause)
+        return ""
 
     def _search(self, quantity: str, count: int | None) -> Search:
         clauses = self.utterance.clauses

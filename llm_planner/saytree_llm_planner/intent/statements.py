@@ -24,6 +24,7 @@ MAX_LINES = 48
 MAX_STATEMENT_WORDS = 60
 
 _STATE_VERBS = word_set("is are am has have contains contain holds")
+_RELATIVE = word_set("which what whatever whichever where")
 _TIMING = word_set("then before after once when")
 _ASKS = word_set("what where which who how why is are do does")
 _PADDING = re.compile(r"^((first|next|now|also|please|sorry|,) )+|( (first|next|right (now|away)|,))+$")
@@ -132,7 +133,7 @@ class Parser:
 def is_state(words: Words) -> bool:
     """Whether it says that something is so. A relative clause does not count."""
     at = position(words, _STATE_VERBS)
-    return 0 < at < len(words) and words[at - 1] not in ("that", "which", "what", "whatever", "it" * (at > 1))
+    return 0 < at < len(words) and not (_RELATIVE & {*words[:at]} or (at > 1 and words[at - 1] in ("that", "it")))
 
 
 def _opening(words: Words, mood: Mood) -> int:
@@ -146,7 +147,7 @@ def _with_mood(words: Words) -> tuple[Mood, Words]:
             return mood, words[length:]
     if words[:1] and words[0] in _ASKS and words[0] != "do":
         return Mood.TELL, words
-    return Mood.SO if is_state(words) and position(words, _STATE_VERBS) < 4 and "where" not in words else Mood.DO, words
+    return Mood.SO if is_state(words) and position(words, _STATE_VERBS) < 4 else Mood.DO, words
 
 
 def _conditional(words: Words) -> tuple[Words, Words] | None:

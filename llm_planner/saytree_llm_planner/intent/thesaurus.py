@@ -16,7 +16,7 @@ class Family(Enum):
         2,
         "bring, take, carry, deliver, move, put, place, set, leave, drop, drop off, send, serve, transport, transfer, "
         "convey, haul, store, stow, park, return, give, hand, pass, fetch, get, lay, shift, relocate, stick, "
-        "pop, stash",
+        "pop, stash, hang, deposit, insert, ship, dispatch, lug",
     )
     TAKE = 1, "pick up, pick, grab, take, lift, hold, fetch, get, collect, retrieve, grasp, grip, seize, carry"
     GO = 1, "go, drive, move, head, walk, come, travel, navigate, return, approach, proceed, visit, get to"
