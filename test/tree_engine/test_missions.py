@@ -144,3 +144,13 @@ def test_check(saved, capsys, tmp_path, body, options, code, status):
     assert main(["check", saved(body), "--json", *files, *exports, *options]) == code
     assert json.loads(capsys.readouterr().out)["status"] == status
     assert ((tmp_path / "palette.xml").exists(), (tmp_path / "tree.svg").exists()) == (True, status != "unproven")
+
+
+def test_another_projects_palette_is_read_and_never_overwritten(saved, cli, tmp_path):
+    text = '<root BTCPP_format="4"><TreeNodesModel><Action ID="Spin"/></TreeNodesModel></root>'
+    (theirs := tmp_path / "theirs.xml").write_text(text)
+    tree = saved("<Sequence><Spin/><Spinn/></Sequence>")
+    (warning,) = cli("check", tree, "--stub-unknown", "--palette", theirs, "--json").json["warnings"]
+    assert "'Spinn'" in warning
+    assert (cli("check", tree, "--palette", theirs).code, theirs.read_text()) == (2, text)
+    assert [cli("check", "--palette", tmp_path / "ours.xml").code for _ in range(2)] == [0, 0]

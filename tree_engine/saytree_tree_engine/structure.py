@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from saytree_behavior_lib.documents import read_bytes
-from saytree_behavior_lib.errors import InputError
+from saytree_behavior_lib.errors import InputError, unknown
 from saytree_tree_engine.document import Document
 from saytree_tree_engine.loader import Loader
 from saytree_tree_engine.nodes.catalog import BUILTINS
@@ -26,21 +26,25 @@ class Structure:
     warnings: tuple[str, ...]
 
 
-def check_structure(path: Path) -> Structure:
-    """An unsound structure is an InputError."""
+def check_structure(path: Path, palette: Path | None = None) -> Structure:
+    """An unsound structure is an InputError. With the project's `palette`, a node that it lacks gets a warning."""
     document = Document(read_bytes(path), path, needs_packages=False)
     if not len(document.root.element):
         raise InputError("there is neither a tree nor a palette in it", document.root.where)
+    if palette:
+        document.models = Document(read_bytes(palette), palette, needs_packages=False).models | document.models
     loader, roots, loaded = Loader(document, stub_unknown=True), [], set[str]()
     for name in (*document.entry_points(), *document.trees):
         if (name or "Main") not in loaded:
             roots.append(loader.main_tree(name))
             loaded |= {node.tree_id for node in walk(roots[-1])}
     nodes = [node for root in roots for node in walk(root)]
-    stubbed = sorted({node.tag for node in nodes if isinstance(node, Coded) and issubclass(node.code, Stub)})
+    stubbed = {node.tag: node.where for node in nodes if isinstance(node, Coded) and issubclass(node.code, Stub)}
     warnings = [f"the ROS package {name} is not here, so its trees are stubbed" for name in document.missing_packages]
+    unlisted = sorted(stubbed.keys() - document.models.keys()) if palette else []
+    warnings += [f"{stubbed[tag]}: {unknown('node', tag, document.models)}" for tag in unlisted]
     warnings += dict.fromkeys(warning for node in nodes for warning in _dead_branch(node))
-    return Structure(tuple(roots), len(document.models), len(nodes), tuple(stubbed), tuple(warnings))
+    return Structure(tuple(roots), len(document.models), len(nodes), tuple(sorted(stubbed)), tuple(warnings))
 
 
 def _dead_branch(node: Node) -> Iterator[str]:

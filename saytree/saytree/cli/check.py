@@ -8,7 +8,7 @@ from pathlib import Path
 from saytree.cli.terminal import Terminal, exit_status
 from saytree.events import Planned
 from saytree.groot.documents import for_the_editor
-from saytree.groot.exports import write_palette, write_svg
+from saytree.groot.exports import is_another_file, write_palette, write_svg
 from saytree.loading import load_domain
 from saytree.mission import Mission
 from saytree.options import Options
@@ -34,6 +34,8 @@ def plan_command(arguments: Namespace, options: Options, terminal: Terminal) -> 
 
 
 def check_command(arguments: Namespace, options: Options, terminal: Terminal) -> int:
+    if arguments.stub_unknown and arguments.tree and arguments.palette and is_another_file(Path(arguments.palette)):
+        return _check_structure(arguments, terminal, Path(arguments.palette))
     if arguments.palette:
         write_palette(load_domain(options).library, arguments.palette)
     if arguments.tree is None:
@@ -57,10 +59,10 @@ def check_command(arguments: Namespace, options: Options, terminal: Terminal) ->
     return _report_verdict(verdict, terminal)
 
 
-def _check_structure(arguments: Namespace, terminal: Terminal) -> int:
+def _check_structure(arguments: Namespace, terminal: Terminal, palette: Path | None = None) -> int:
     if arguments.goal:
         raise InputError("--stub-unknown checks only the structure, so it cannot prove a --goal")
-    found = check_structure(Path(arguments.tree))
+    found = check_structure(Path(arguments.tree), palette)
     for root in found.roots[:1]:
         _draw(root, arguments)
     message = f"{found.nodes:,} nodes" if found.roots else f"no tree, and a palette of {found.models} nodes"
