@@ -46,7 +46,9 @@ def plain_environment():
     if find_spec("rclpy") is None:
         pytest.skip("needs ROS 2: source one, or install saytree[ros]")
     # On this host, and in a domain of their own, the tests cannot reach a robot that is running here.
-    os.environ.update(ROS_AUTOMATIC_DISCOVERY_RANGE="LOCALHOST", ROS_DOMAIN_ID=str(60 + os.getpid() % 40))
+    worker = os.environ.get("PYTEST_XDIST_WORKER")
+    number = os.getppid() + int(worker.removeprefix("gw")) if worker else os.getpid()
+    os.environ.update(ROS_AUTOMATIC_DISCOVERY_RANGE="LOCALHOST", ROS_DOMAIN_ID=str(60 + number % 40))
     os.environ.pop("ROS_STATIC_PEERS", None)
     try:
         with pytest.MonkeyPatch.context() as patch:

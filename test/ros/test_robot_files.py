@@ -72,7 +72,7 @@ def test_a_mistake_in_a_robot_file_has_its_line(tmp_path, old, new, message):
     [
         ({"robot": str(HUSKY)}, True, "a file goes to robot.launch.py"),
         ({}, False, "must be the YAML file of a real robot"),
-        ({"groot_port": "1667"}, True, "Groot2"),
+        ({"groot_port": "any"}, True, "groot_port must be a whole number"),
         ({"seed": "many"}, True, "seed must be a whole number"),
         ({"namespace": "my robot"}, True, "not a ROS name"),
         ({"world": "moon"}, True, "no world 'moon'"),

@@ -1,6 +1,7 @@
 """Generating ROS interfaces where ROS came from pip, once, into the cache."""
 
 import ctypes
+import fcntl
 import hashlib
 import os
 import re
@@ -146,7 +147,10 @@ def _build(name: str, files: list[Path], dependencies: list[str], prefix: Path) 
     if not any(map(shutil.which, (os.environ.get("CXX", "c++"), "g++", "clang++"))):
         raise InputError(f"generating {name} needs a C++ compiler; on Debian or Ubuntu: apt install g++")
     prefix.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=prefix.parent) as scratch:
+    with prefix.with_suffix(".lock").open("w") as lock, tempfile.TemporaryDirectory(dir=prefix.parent) as scratch:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        if prefix.exists():  # another process has built it meanwhile
+            return
         source, built, staged = Path(scratch), Path(scratch, "build"), Path(scratch, "staged")
         listed = " ".join(f'"{path.parents[1].resolve()}:{path.parent.name}/{path.name}"' for path in files)
         project = _PROJECT.format(name=name, files=listed, dependencies=" ".join(dependencies))
@@ -156,12 +160,7 @@ def _build(name: str, files: list[Path], dependencies: list[str], prefix: Path) 
         settings = [f"-DCMAKE_INSTALL_PREFIX={staged}", f"-DCMAKE_INSTALL_RPATH={libraries}", *cmake_arguments()]
         _cmake(name, "-S", str(source), "-B", str(built), *settings)
         _cmake(name, "--build", str(built), "--target", "install")
-        # Only a finished build gets the name. If another process was faster, its build is as good.
-        try:
-            staged.rename(prefix)
-        except OSError:
-            if not prefix.exists():
-                raise
+        staged.rename(prefix)  # only a finished build gets the name
 
 
 def _cmake(name: str, *arguments: str) -> None:
