@@ -107,8 +107,7 @@ class Behavior(Behaviour):
         except Failure as failure:
             return self._fail(failure)
         except Exception as error:  # a bug in one behavior must stop the robot, not the process that would stop it
-            frame = traceback.extract_tb(error.__traceback__)[-1]
-            message = f"{type(error).__name__}: {error} ({Path(frame.filename).name}:{frame.lineno})"
+            message = f"{type(error).__name__}: {error} ({self._place_of(error)})"
             return self._fail(Failure("error", message, recoverable=False))
         self._is_under_way = False
         self.context.facts.apply(self.step.effect)
@@ -166,6 +165,13 @@ class Behavior(Behaviour):
         except StopIteration:
             return True
         return False
+
+    def _place_of(self, error: Exception) -> str:
+        """The last line of the behavior's own code, and not of a library that it called."""
+        frames = list(traceback.walk_tb(error.__traceback__))
+        own = [each for each in frames if each[0].f_globals.get("__name__") == type(self).__module__]
+        frame, line = (own or frames)[-1]
+        return f"{Path(frame.f_code.co_filename).name}:{line}"
 
     def _fail(self, failure: Failure) -> Status:
         self._is_under_way = False

@@ -24,6 +24,10 @@ def raises(robot):
     raise ZeroDivisionError("a bug")
 
 
+def misuses_a_library(robot):
+    json.loads("{")
+
+
 def spins(robot):
     while True:
         pass
@@ -56,7 +60,8 @@ def assert_stopped_and_resumable(robot, result, reason, folder, more=()):
 @pytest.mark.parametrize(
     ("fault", "reason"),
     [
-        (raises, "Drive(station) failed: ZeroDivisionError: a bug (test_faults.py:"),
+        (raises, "Drive(station) failed: ZeroDivisionError: a bug (toy_robot.py:"),
+        (misuses_a_library, "(toy_robot.py:"),
         (spins, "Drive(station) failed: Hung"),
         (sleeps, "Drive(station) failed: Hung"),
         (goes_silent, "no odometry"),
