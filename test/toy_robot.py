@@ -92,7 +92,7 @@ class ToyRobot:
         return _with_code(Mission(Options(**WARD, **options), listener, self._platform, planner))
 
     def reopen(self, folder, listener=None, planner=understand):
-        return _with_code(Mission.reopen(folder, listener, platform=self._platform, understand=planner))
+        return _with_code(Mission.reopen(folder, listener, platform=self._platform, planner=planner))
 
 
 def _with_code(mission):

@@ -20,6 +20,7 @@ MAX_WAITING = 100
 SIMULATED_TICK_S = 0.02
 """How long a simulated tick waits for the model. Flat out, a simulator would starve it."""
 ORDER_REPLIES = {"stop": "Stopping.", "pause": "Paused. Say resume to go on.", "resume": "Going on."}
+TOO_EARLY = "That was said before the change was shown. Apply it? Say yes or no."
 TOO_LATE = "The run ended before this was acted on."
 
 _URGENT = {
@@ -31,6 +32,7 @@ _PADDING = word_set(
     "please now right there immediately at once emergency e robot hey ok okay it everything the job work working "
     "painting moving driving on ahead a moment second minute sec for you can could just"
 )
+_ALARM = word_set("no wait hold hang whoa woah oh ah hey careful watch look out")
 _YES = word_set("yes y yeah yep approve approved confirm confirmed")
 _NO = word_set("no n nope cancel discard reject")
 
@@ -39,7 +41,8 @@ def urgent_order(text: str) -> str | None:
     """Stop, pause or resume, recognised by code. A stop or a pause counts even with more said after it."""
     clauses = [set(tokens(clause)) - _PADDING for clause in re.split(r"[.,;:!?]", text)]
     said = [clause for clause in clauses if clause]
-    if said and said[0] <= _URGENT["stop"]:
+    gist = next((clause - _ALARM for clause in said if clause - _ALARM), None)
+    if gist and gist <= _URGENT["stop"]:
         return "stop"
     # "Wait, skip 5" is a correction, and "continue, but ..." has a condition that must be read first.
     if said[:1] == [{"pause"}]:
@@ -52,9 +55,14 @@ def consent(text: str) -> bool | None:
     words = {word for word in tokens(text) if word.isalnum()}
     is_polite_yes = words & {"ok", "okay", "do"}
     words -= {"please", "ok", "okay", "thanks", "it", "do"}
-    if words <= _YES and (words or is_polite_yes):
+    if words <= _YES and (words or is_polite_yes) and "?" not in text:
         return True
     return False if words and words <= _NO else None
+
+
+def outlives_a_run(text: str) -> bool:
+    """Whether unanswered words are heard again on a resume. An order, a yes or a no was meant for its moment."""
+    return urgent_order(text) is None and consent(text) is None
 
 
 @dataclass
@@ -65,6 +73,13 @@ class Words:
     reply: Future[Reply] = field(default_factory=Future)
     error: SaytreeError | None = None
     model_s: float = 0.0
+    is_live: bool = False
+    """Whether they were said in mid-run, and not scripted, so that their speaker is there to answer a question."""
+    said_at: float = field(default_factory=time.monotonic)
+
+    def precedes(self, shown_at: float) -> bool:
+        """A stray "ok", said while the model was still reading, must not approve what nobody has seen."""
+        return self.is_live and self.said_at < shown_at
 
     @property
     def order(self) -> str | None:

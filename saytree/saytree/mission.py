@@ -10,8 +10,9 @@ from typing import Any, Self
 
 from saytree.amending.hearing import Hearing
 from saytree.amending.plan_run import PlanRun, Setting
-from saytree.clocks import CheckedClock
+from saytree.approval import Approver, approved_by
 from saytree.controls import Controls
+from saytree.embodiment import Embodiment
 from saytree.events import Finished, Listener, Planned, Working
 from saytree.inbox import Inbox
 from saytree.jobs.job_mission import JobMission
@@ -29,8 +30,6 @@ from saytree.runs.resuming import known_facts, plan_left, saved_state, site_of
 from saytree.sight import Sight
 from saytree.stream import Stream
 from saytree.understanding import Planner, Understanding
-from saytree_behavior_lib.behavior import Context
-from saytree_behavior_lib.capabilities import Handle
 from saytree_behavior_lib.documents import read_bytes
 from saytree_behavior_lib.errors import InputError, Question, Refusal
 from saytree_behavior_lib.facts import Facts
@@ -41,8 +40,6 @@ from saytree_llm_planner.model import ModelError
 from saytree_tree_engine.plan import Plan, plan_task, plan_tree
 from saytree_tree_engine.task import Achieve, Task
 
-Approver = Callable[[tuple[str, ...]], bool]
-"""Shown a plan's read-back, says whether a person approves it. Asked on hardware, and of any unproven tree."""
 Answerer = Callable[[str], str | None]
 """Shown the planner's question, gives a person's answer, or None if there is none."""
 
@@ -61,16 +58,17 @@ class Mission:
         takes the place of the one that the options name."""
         self.options = options = options or Options()
         self.job, self.domain = load_job_and_domain(options)
-        self._platform = platform
+        self._body = body = Embodiment(self.domain, platform, self._start_robot)
         self._controls = controls = Controls()
         self._busy, self._speaking = Lock(), RLock()
-        self._stopping: list[Handle[Any]] = []
         self._history: History | None = None
         self._continuation: Plan | None = None
-        self._ledger = ledger = Ledger(self._model_calls, lambda: self._job.dialogue_s if self._job else 0.0)
+        self._ledger = ledger = Ledger(
+            lambda: self._planning.model_calls, lambda: self._job.dialogue_s if self._job else 0.0
+        )
         library = self.domain.library
-        self._recorder = Recorder(options, library, lambda: self.facts, ledger.totals, self._robot_state, controls.fail)
-        self._stream = Stream(options, lambda: self.platform, ledger, self._recorder, listener)
+        self._recorder = Recorder(options, library, lambda: self.facts, ledger.totals, body.state, controls.fail)
+        self._stream = Stream(options, lambda: body.platform, ledger, self._recorder, listener)
         self._emit = emit = self._stream.emit
         self._planning = Planning(options, self.domain, emit)
         self._words = words = Understanding(self._planning, ledger, planner)
@@ -80,7 +78,7 @@ class Mission:
         self._hearing = Hearing(self._setting)
         self.start_over(self.domain.starting_facts())
         self._closing = ExitStack()
-        for close in (self._close_robot, self._recorder.close, self._sight.close, self._planning.close):
+        for close in (body.close, self._recorder.close, self._sight.close, self._planning.close):
             self._closing.callback(close)
         if options.groot_port is not None:
             self._closing.callback(self._stream.serve_groot(options.groot_port, library, controls))
@@ -91,14 +89,14 @@ class Mission:
         run_dir: str | Path,
         listener: Listener | None = None,
         platform: Platform | None = None,
-        understand: Planner | None = None,
+        planner: Planner | None = None,
         **changes: Any,
     ) -> Self:
         """Take up a run where its journal ends; `run()` then carries it on. `changes` replace its stored options."""
         with ExitStack() as undo:
             journal = undo.enter_context(closing(Journal(Path(run_dir), is_new=False)))
             history = read_history(Path(run_dir))
-            mission = cls(replace(history.options, **changes), listener, platform, understand)
+            mission = cls(replace(history.options, **changes), listener, platform, planner)
             undo.callback(mission.close)
             mission._take_up(history, journal)
             undo.pop_all()
@@ -106,24 +104,18 @@ class Mission:
 
     @property
     def platform(self) -> Platform:
-        if self._platform is None:
-            if not self.options.dry_run:
-                self._emit(Working("Starting the robot", None))
-            self._platform = open_platform(self.options, self.domain)
-            if self._history and (world := saved_state(self._history).get("world")):
-                self._platform.restore(world)
-        return self._platform
+        return self._body.platform
 
     @property
     def scene(self) -> Scene:
         """Where the robot believes things are."""
-        return self._scene
+        return self._body.scene
 
     def start_over(self, facts: Facts) -> None:
         """Forget all that has happened, and believe these facts. Nothing moves."""
         self.facts = facts
         """What the robot believes now."""
-        self._scene, self._stream.speed = Scene(), 1.0
+        self._body.scene, self._stream.speed = Scene(), 1.0
         self._hearing.end()
         self._planning.forget()
         self._job: JobMission | None = None
@@ -132,7 +124,6 @@ class Mission:
 
     def begin_run(self, folder: str | Path) -> None:
         """Journal the next plan as a run of its own, in this folder. The robot and what it believes carry on."""
-        _ = self.platform  # a reopened run's world is restored from the journal that is about to be left
         self._recorder.move_to(Path(folder))
         self._ledger.begin_run()
         self._history = self._continuation = None
@@ -205,7 +196,7 @@ class Mission:
             self._hearing.end()
             return history.whole_result()
         before = self._ledger.totals()
-        if self._recorder.is_named and self._job:
+        if self._recorder.is_named and self._job and (instruction, goal, tree) == (None, None, None):
             self._begin_journal()  # a job can be resumed even from before its first plan
         if instruction is not None:
             clean_instruction(instruction)  # so that bad words start no model
@@ -235,8 +226,11 @@ class Mission:
         if edits and not self._job:
             raise InputError("only a job takes edits; give one with --job")
         with self._speaking:
-            if keep or self._busy.locked():
-                return self._job.say(text, after, edits) if self._job else self._hearing.say(text, after)
+            is_running = self._busy.locked()
+            if self._job and (keep or is_running):
+                return self._job.say(text, after, edits, is_running=is_running)
+            if keep or is_running:
+                return self._hearing.say(text, after)
         refusal: Future[Reply] = Future()
         refusal.set_result(Reply(text, "refused", "Nothing is running."))
         return refusal
@@ -262,6 +256,11 @@ class Mission:
     def __exit__(self, *exception: object) -> None:
         self.close()
 
+    def _start_robot(self) -> Platform:
+        if not self.options.dry_run:
+            self._emit(Working("Starting the robot", None))
+        return open_platform(self.options, self.domain)
+
     def _plan_with_answers(
         self, instruction: str | None, goal: str | None, tree: str | Path | None, answer: Answerer | None
     ) -> Plan:
@@ -280,22 +279,22 @@ class Mission:
         job = self._job_of(plan)
         if self._job and self._job.has_rules and not job:
             return Result("refused", "the job's standing rules are in force, and only the job keeps them; amend it")
-        platform, read_back, is_proven = self.platform, self.read_back(plan), plan.verdict.status == "proven"
-        needs_person = platform.is_hardware or not is_proven
-        if needs_person and not (approve and approve(read_back)):
-            doubt = ": ".join(filter(None, (plan.verdict.where, plan.verdict.reason)))
-            why = "this is a real robot" if is_proven else f"the tree is unproven ({doubt})"
-            return Result("question", f"{why}, so a person must approve the plan: {' '.join(read_back)}")
+        platform, read_back = self.platform, self.read_back(plan)
+        try:
+            approver = approved_by(plan, read_back, approve, is_hardware=platform.is_hardware)
+        except Question as question:
+            return Result.of_error(question)
+        settings = self._history.settings.values() if self._history and plan is self._continuation else ()
+        limits = [self.domain.checked_step(*call) for call in settings]
         platform = self._sight.equip(platform, plan)
         self._begin_journal()
-        planned = Planned(plan, read_back, "", "a person" if needs_person else "the verifier", bool(job))
+        planned = Planned(plan, read_back, "", approver, bool(job))
         words = self._words.words_of(plan)
         self._emit(replace(planned, continues=plan is self._continuation and plan.task is None, instruction=words))
-        clock = CheckedClock(platform.clock, self._controls.fail)
-        context = Context(self.domain.world, self.facts, clock, platform.robot, self._scene, stopping=self._stopping)
+        context = self._body.context(platform, self.facts, self._controls.fail)
         if job:
             return job.run(context, is_hardware=platform.is_hardware)
-        return PlanRun(self._setting, plan, context, self._stream.speed, is_hardware=platform.is_hardware).run()
+        return PlanRun(self._setting, plan, context, self._stream.speed, is_hardware=platform.is_hardware).run(limits)
 
     def _job_of(self, plan: Plan) -> JobMission | None:
         return self._job if self._job and plan is self._job.plan else None
@@ -324,20 +323,9 @@ class Mission:
         self.start_over(known_facts(history, self.job, self.domain))
         self._history, earlier = history, history.result
         self._ledger.go_on_from(Totals(earlier.robot_s, earlier.model_calls, earlier.plan_s))
-        if scene := saved_state(history).get("scene"):
-            self._scene = Scene.from_json(scene)
+        self._body.take_up(saved_state(history))
         if self._job:
             self._job.take_up(history, self.facts)
         else:
             self._hearing.take_up(history)
         self._recorder.go_on(journal, self.facts if history.plan else ())
-
-    def _model_calls(self) -> int:
-        return self._planning.model_calls
-
-    def _close_robot(self) -> None:
-        if self._platform:
-            self._platform.close()
-
-    def _robot_state(self) -> dict[str, Any]:
-        return {"scene": self._scene.as_json(), "world": self.platform.snapshot()}

@@ -8,7 +8,8 @@ import pytest
 from helpers import WARD, WARD_OPTIONS, calls, tree_xml
 from saytree import Mission, ModelError, Options
 from saytree.amending.placement import placement_of
-from saytree.events import Paused, Replied, Stepped
+from saytree.events import Paused, Replied, Stepped, Ticked
+from saytree.inbox import urgent_order
 from saytree.planning import Planning
 from saytree_tree_engine.plan import plan_task, plan_tree
 from saytree_tree_engine.task import Achieve, Task
@@ -185,3 +186,40 @@ def test_each_run_that_is_begun_resumes_by_itself(tmp_path):
             mission.execute(plan)
     with Mission.reopen(tmp_path / "two") as mission:
         assert calls(mission.run()) == DELIVER
+
+
+@pytest.mark.parametrize(
+    ("text", "order"),
+    [("No, stop!", "stop"), ("wait wait stop", "stop"), ("Whoa, stop", "stop"), ("don't stop", None), ("no", None)],
+)
+def test_a_cry_of_alarm_does_not_hide_a_stop(text, order):
+    assert urgent_order(text) == order
+
+
+def test_a_yes_that_comes_before_the_change_is_shown_approves_nothing():
+    unsaid = ["take it to bed 1", "ok"]
+
+    def listen(event):
+        while isinstance(event, Stepped) and str(event.event.step) == "Drive(station)" and unsaid:
+            mission.say(unsaid.pop(0))
+        if isinstance(event, Replied) and (event.reply.said, event.reply.status) == ("ok", "question"):
+            mission.say("no")
+
+    with ward_mission(listen, hardware=True) as mission:
+        assert calls(mission.run(goal=DELIVERY, approve=lambda read_back: True)) == FETCH + DELIVER
+
+
+def test_an_object_stays_where_it_is_if_its_grasp_is_called_off():
+    def listen(event):
+        if isinstance(event, Ticked) and not replies and mission.platform.robot.gripper.grip().holding:
+            replies.append(mission.say("go to the shelf instead"))
+
+    def planner(words, facts):
+        return plan_task(mission.domain, facts, Task((Achieve(mission.domain.formula("near(shelf)")),)))
+
+    replies = []
+    with Mission(Options(), listen, planner=planner) as mission:
+        result = mission.run(goal="holding(soup_can)")
+    assert (result.status, "Grasp(soup_can)" in calls(result)) == ("succeeded", False)
+    assert [result.truth[name] for name in ("held", "toppled", "collisions")] == [None, [], 0]
+    assert result.truth["at"]["soup_can"] == "desk"

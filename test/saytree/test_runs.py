@@ -126,3 +126,13 @@ def test_a_damaged_or_newer_journal_is_bad_input(cli, tmp_path, old, new, messag
     for command in ("log", "resume"):
         run = cli(command, tmp_path)
         assert (run.code, message in run.err) == (2, True)
+
+
+def test_a_speed_limit_is_back_in_force_before_a_resumed_tree_drives(cli, model_server, tmp_path):
+    drives = '<NavigateToLocation location="location_1"/><NavigateToLocation location="location_2"/>'
+    (tmp_path / "t.xml").write_bytes(tree_xml(f'<Sequence><SetNavigationSpeed speed="0.25"/>{drives}</Sequence>'))
+    what = ("--job", JOB, "--tree", tmp_path / "t.xml", *model_server.arguments)
+    cli("run", *what, "--dry-run", "--run-dir", tmp_path / "run")
+    for folder in list(cuts_of(tmp_path / "run", tmp_path))[1:]:  # the first has no plan yet
+        steps = cli("resume", folder, "--json").json["steps"]
+        assert [step["speed"] for step in steps if step["behavior"] == "NavigateToLocation"] == [0.25, 0.25]

@@ -5,7 +5,7 @@ from itertools import count
 
 from saytree.amending.plan_run import Instruction, Setting
 from saytree.events import Heard
-from saytree.inbox import TOO_LATE
+from saytree.inbox import TOO_LATE, outlives_a_run
 from saytree.result import Reply
 from saytree.runs.history import History
 from saytree_llm_planner.instruction import clean_instruction
@@ -28,7 +28,7 @@ class Hearing:
         """Go on from a journal, with all that was said and not yet answered."""
         self._ids = count(len(history.timeline) + 1 + max(history.unanswered, default=0))
         for number, heard in history.unanswered.items():
-            if not Instruction(number, heard["text"]).order:
+            if outlives_a_run(heard["text"]):
                 self._hear(Heard(number, heard["text"], heard["after"]))
 
     def begin(self) -> list[Heard]:

@@ -1,15 +1,17 @@
 """Running a plan that a person may speak to. The robot stands still from their words until they are settled."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+
+from py_trees.common import Status as NodeStatus
 
 from saytree.amending.fitting import Fit, Fitter
 from saytree.amending.placement import Placement, placement_of
 from saytree.controls import Controls
 from saytree.events import Event, Listener, Planned, Replied, Stepped
 from saytree.execution import Execution
-from saytree.inbox import ORDER_REPLIES, SIMULATED_TICK_S, TOO_LATE, Inbox, Words, consent
+from saytree.inbox import ORDER_REPLIES, SIMULATED_TICK_S, TOO_EARLY, TOO_LATE, Inbox, Words, consent
 from saytree.jobs.agenda import SET_ARM_SPEED, SET_SPEED
 from saytree.jobs.wording import difference
 from saytree.options import Options
@@ -23,6 +25,7 @@ from saytree_behavior_lib.facts import Facts
 from saytree_llm_planner.words import NEGATION, tokens
 from saytree_tree_engine.continuation import continuation
 from saytree_tree_engine.plan import Plan, plan_task
+from saytree_tree_engine.tree import Call
 
 ANSWER_WAIT_S = 300.0
 """After waiting this long for an answer, the run ends and can be resumed."""
@@ -35,8 +38,6 @@ _FITTED = {
 
 @dataclass
 class Instruction(Words):
-    is_live: bool = False
-    """Whether it was said in mid-run, so that its speaker is there to answer a question."""
     placement: Placement | None = None
     fit: Fit | None = None
     read_back: tuple[str, ...] = ()
@@ -64,35 +65,45 @@ class PlanRun:
         context = replace(context, hold=self._hold)
         self._execution = Execution(setting.domain, context, self._on_event, setting.controls, speed)
         self._plan = plan
+        self._limits: Sequence[Step] = ()
         self._is_outdated = False
         self._last_step: Stepped | None = None
         self._under_way: set[Step] = set()
         self._open: Instruction | None = None
         """The words whose question, or whose change, waits for an answer."""
-        self._open_until = 0.0
+        self._asked_at = self._open_until = 0.0
         self._ending: tuple[Status, str] | None = None
         self._replies: list[Reply] = []
 
-    def run(self) -> Result:
+    def run(self, limits: Sequence[Step] = ()) -> Result:
+        """`limits` are the speeds that an earlier sitting set. A restarted robot has lost them, so they come first."""
         setting = self._setting
         on_replan = self._on_replan if setting.options.recovery else None
         try:
-            while True:
+            outcome = self._restore(limits)
+            while outcome[0] == "unfinished" and not self._ending:
                 self._is_outdated = False
                 outcome = self._execution.pursue(self._plan, on_replan, self._go_on, self._must_wait)
-                if self._ending or outcome[0] != "unfinished":
-                    break
         finally:
             for words in setting.inbox.abandon():
                 is_obeyed = words.order == "stop" and setting.controls.stopped
                 self._send(words, *(("succeeded", ORDER_REPLIES["stop"]) if is_obeyed else ("canceled", TOO_LATE)))
         return replace(self._execution.result(*self._ending or outcome), replies=tuple(self._replies))
 
+    def _restore(self, limits: Sequence[Step]) -> tuple[Status, str]:
+        self._limits = limits
+        for step in limits:
+            if self._execution.tick_to_end(Call(step, ""), shown=False).status is NodeStatus.FAILURE:
+                return "failed", self._execution.progress.trouble
+        self._limits = ()
+        return "unfinished", ""
+
     def _is_spoken_to(self) -> bool:
         return self._setting.inbox.is_pending(self._facts) or self._open is not None
 
     def _hold(self, step: Step, is_under_way: bool) -> str | None:
-        return "someone has spoken" if not is_under_way and self._is_spoken_to() else None
+        is_next = not (is_under_way or step in self._limits)
+        return "someone has spoken" if is_next and self._is_spoken_to() else None
 
     def _must_wait(self) -> bool:
         """A step that has used up its precondition, as by letting go, could not start afresh, so it ends first."""
@@ -149,6 +160,8 @@ class PlanRun:
             self._ask(words, "Apply this change? Say yes or no.")
         elif words.fit:
             self._adopt(words, words, "the verifier")
+        elif asked and consent(words.text) and words.precedes(self._asked_at):
+            self._send(words, "question", TOO_EARLY, asked.diff)
         elif asked and consent(words.text):
             self._adopt(asked, words, "a person")
         else:
@@ -167,8 +180,8 @@ class PlanRun:
             self._send(words, "canceled", f"{error}. {TOO_LATE}")
 
     def _ask(self, words: Instruction, question: str) -> None:
-        self._open = words
-        self._open_until = time.monotonic() + ANSWER_WAIT_S * (words.is_live or self._is_hardware)
+        self._open, self._asked_at = words, time.monotonic()
+        self._open_until = self._asked_at + ANSWER_WAIT_S * (words.is_live or self._is_hardware)
         self._send(words, "question", question, words.diff)
 
     def _needs_approval(self, plan: Plan) -> bool:

@@ -6,6 +6,7 @@ from itertools import count
 
 from saytree.controls import Controls
 from saytree.events import Heard, Listener
+from saytree.inbox import outlives_a_run
 from saytree.jobs.agenda import Rules
 from saytree.jobs.dialogue import Dialogue, Utterance
 from saytree.jobs.job_run import JobRun
@@ -61,9 +62,9 @@ class JobMission:
         self._ids = count(len(history.timeline) + 1 + max(history.unanswered, default=0))
         self._dialogue.last_exchange = history.last_exchange
         for number, heard in history.unanswered.items():
-            utterance = Utterance(number, heard["text"], heard["after"] and self._domain.formula(heard["after"]))
-            if not utterance.order:
-                self._dialogue.hear(utterance)
+            if outlives_a_run(heard["text"]):
+                after = heard["after"] and self._domain.formula(heard["after"])
+                self._dialogue.hear(Utterance(number, heard["text"], after))
         if history.agenda:
             # A robot that has been restarted has lost its settings, and may have been moved.
             agenda = replace(history.agenda, at=None, speed_in_force=1.0, arm_speed_in_force=1.0)
@@ -76,10 +77,11 @@ class JobMission:
                     f"The wall at {wall} was left half painted. It will be finished from the last pass known.",
                 )
 
-    def say(self, text: str, after: str | None, edits: tuple[Edit, ...] = ()) -> Future[Reply]:
+    def say(self, text: str, after: str | None, edits: tuple[Edit, ...], *, is_running: bool) -> Future[Reply]:
         """Words that come with their `edits` skip the model, and until answered do not outlive a crash."""
         condition = None if after is None else self._domain.formula(after, f"after {after!r}")
-        utterance = Utterance(next(self._ids), clean_instruction(text), condition, edits=edits)
+        is_live = is_running and after is None
+        utterance = Utterance(next(self._ids), clean_instruction(text), condition, is_live=is_live, edits=edits)
         heard = Heard(utterance.id, utterance.text, after)
         if edits or (utterance.order and after is None):
             return self._dialogue.hear(utterance)  # a stop waits for nothing, not even the disk

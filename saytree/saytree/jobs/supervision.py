@@ -2,10 +2,10 @@
 
 import time
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 
-from saytree.inbox import ORDER_REPLIES, consent
+from saytree.inbox import ORDER_REPLIES, TOO_EARLY, consent
 from saytree.jobs import wording
 from saytree.jobs.agenda import PAINT, Agenda
 from saytree.jobs.dialogue import Utterance
@@ -32,6 +32,7 @@ class Proposal:
 
     utterance: Utterance
     diff: tuple[str, ...]
+    shown_at: float = field(default_factory=time.monotonic)
 
 
 class Supervision:
@@ -87,6 +88,8 @@ class Supervision:
             if utterance.order:
                 return self._reply(text, ORDER_REPLIES[utterance.order])
             if self.proposal and not utterance.edits and self.is_answer(text):
+                if consent(text) and utterance.precedes(self.proposal.shown_at):
+                    return replace(self._reply(text, TOO_EARLY), status="question", diff=self.proposal.diff)
                 proposal, self.proposal = self.proposal, None
                 if not consent(text):
                     return self._reply(text, "Discarded. The job goes on unchanged.")

@@ -1,7 +1,6 @@
 """From a run's history to the plan that carries it on."""
 
 import json
-from dataclasses import replace
 from typing import Any
 
 from saytree.events import Joined
@@ -15,7 +14,6 @@ from saytree_construction.job import Job
 from saytree_tree_engine.continuation import continuation
 from saytree_tree_engine.loader import load_tree
 from saytree_tree_engine.plan import Plan, plan_task
-from saytree_tree_engine.task import Perform
 from saytree_tree_engine.task_json import task_from_json
 from saytree_tree_engine.tree import Builtin, Kind, Node
 from saytree_tree_engine.verifier import verify
@@ -62,9 +60,7 @@ def plan_left(history: History, domain: Domain, facts: Facts, *, recovery: bool)
     if history.plan is None:
         raise Refusal("the run never had a plan, so there is nothing to carry on; give the instruction again")
     if history.task_left is not None:
-        task = task_from_json(history.task_left, domain)
-        settings = tuple(Perform(domain.checked_step(*call)) for call in history.settings.values())
-        return plan_task(domain, facts, replace(task, stages=settings + task.stages), recovery=recovery)
+        return plan_task(domain, facts, task_from_json(history.task_left, domain), recovery=recovery)
     xml = history.plan["xml"].encode("latin-1")
     root = load_tree(xml, domain, "the run's tree")
     goal = domain.formula(history.plan["goal"]) if history.plan["goal"] else None
