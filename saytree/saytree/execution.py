@@ -27,6 +27,7 @@ from saytree_tree_engine.continuation import position_of
 from saytree_tree_engine.nodes.base import TreeNode
 from saytree_tree_engine.plan import Plan, plan_task
 from saytree_tree_engine.search import NoPlan
+from saytree_tree_engine.status import SKIPPED
 from saytree_tree_engine.task import Perform, Task
 from saytree_tree_engine.tree import Builtin, Call, Holds, Kind, Node
 
@@ -104,12 +105,7 @@ class Execution:
                 return "unfinished", ""
             if root.tree.error:
                 return "failed", str(root.tree.error)
-            tip = root.tip()
-            cause = self.progress.trouble or (
-                f"{goal} could not be confirmed"
-                if root.status is NodeStatus.SUCCESS
-                else f"the tree failed at {tip.name if tip else root.name}"
-            )
+            cause = self.progress.trouble or _shortfall(root, goal)
             if self.progress.hopeless or not (on_replan and replans_left and checkpoint and plan.task):
                 break
             try:
@@ -240,6 +236,15 @@ def rehearse(domain: Domain, plan: Plan) -> Progress:
     status, _ = execution.pursue(plan, go_on=lambda: plan.task is not None or next(ticks) < WRITTEN_TICKS_REHEARSED)
     execution.progress.is_cut_short = status == "unfinished"
     return execution.progress
+
+
+def _shortfall(root: TreeNode, goal: Formula) -> str:
+    """Why a tree in which no behavior failed has not succeeded."""
+    if root.status is NodeStatus.SUCCESS:
+        return f"{goal} could not be confirmed"
+    if root.result is SKIPPED:
+        return "the whole tree was skipped"
+    return f"the tree failed at {(root.tip() or root).name}"
 
 
 def _last_checkpoint(plan: Plan, root: Behaviour) -> Checkpoint | None:

@@ -105,7 +105,7 @@ def test_the_robot_waits_for_the_answer_to_its_question(answer, steps):
     assert (calls(result), seen[seen.index("question") + 1]) == (FETCH + steps, "succeeded")
 
 
-@pytest.mark.parametrize("said", ["that one", "not on the anvil"])
+@pytest.mark.parametrize("said", ["that one", "not on the anvil", "Cancel!"])
 def test_words_that_are_not_settled_end_a_run_that_nobody_attends(said):
     with ward_mission() as mission:
         mission.say(said, after="carrying(jug)")

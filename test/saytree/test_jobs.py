@@ -3,13 +3,14 @@
 import json
 import shutil
 from datetime import datetime, timedelta
+from random import Random
 from types import SimpleNamespace
 
 import pytest
 
 from helpers import JOB, calls
 from saytree import Mission, Options
-from saytree.events import Replied, Stepped
+from saytree.events import Paused, Replied, Stepped
 from saytree.inbox import urgent_order
 from saytree.platforms import Platform
 from saytree_behavior_lib.capabilities import Failure
@@ -280,3 +281,37 @@ def test_a_robot_that_cannot_avoid_a_zone_stops(run):
     robot = SimpleNamespace(base=SimpleNamespace(stance=lambda: (0, 0, 0), keep_out=keep_out), vision=None)
     result = run(("Stay out of 6", "stay_out(6)"), platform=Platform(robot=robot))
     assert (result.status, result.steps, "no keep-out filter" in result.message) == ("failed", (), True)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_on_hardware_a_job_survives_any_sequence_of_words_pauses_and_stops(model_server, job, tmp_path, seed):
+    model_server.replies |= {f"Skip {number}": f"skip({number})" for number in ALL}
+    random, shown, skipped = Random(seed), [], set()
+
+    def listen(event):
+        if isinstance(event, Stepped) and event.event.kind == "succeeded":
+            move = random.choice(["nothing", "amend", "amend and blurt", "pause", "stop"])
+            if move.startswith("amend"):
+                mission.say(f"Skip {random.choice(ALL)}")
+            if move == "amend and blurt":
+                mission.say("ok")
+            elif move in ("pause", "stop"):
+                getattr(mission, move)()
+        elif isinstance(event, Paused):
+            mission.resume()
+        elif isinstance(event, Replied) and event.reply.kind == "replan":
+            assert event.reply.said == "yes"
+            skipped.add(shown[-1])
+        elif isinstance(event, Replied) and event.reply.diff and event.reply.said.startswith("Skip"):
+            shown.append(int(event.reply.said[-1]))
+            mission.say(random.choice(["yes", "no"]))
+
+    robot = Platform(is_hardware=True)
+    mission = Mission(Options(job=job, run_dir=tmp_path / "run", **model_server.options), listen, robot)
+    for _ in range(50):
+        with mission:
+            result = mission.run(approve=lambda lines: True)
+        if result.status != "canceled":
+            break
+        mission = Mission.reopen(tmp_path / "run", listen, robot)
+    assert (result.status, painted(result)) == ("succeeded", [number for number in ALL if number not in skipped])

@@ -110,6 +110,8 @@ class _Diagnosis:
             return "these cannot hold together, since each way to one undoes another"
         ways = [step for step in self._steps if any(_helps(step, literal) for literal in literals(self._goal))]
         step = max(ways, key=lambda step: (not self._unmet(step.requires), self._readiness(step)))
+        if self._facts.holds(step.requires):
+            return f"{step} would meet it only in part, and no other way leads there"
         return f"{step} needs {in_short(step.requires)}, and each way to one part of that undoes another"
 
 

@@ -20,8 +20,8 @@ NODES_PER_LIMIT = 10_000
 
 def verify(root: Node, facts: Facts, goal: Formula | None = None, task: Task | None = None) -> Verdict:
     """Prove that the tree ends, that no behavior starts without its precondition, beside another that occupies the same
-    resource or against what `task` rules out, that no script or port fails, and that SUCCESS is possible and implies
-    `goal`."""
+    resource or against what `task` rules out, that no script or port fails, and that SUCCESS implies `goal` and is
+    possible, given time enough."""
     nodes = list(walk(root))
     rules = Rules(nodes, facts, goal, task or Task(()))
     limit = MAX_STATES_VISITED * (1 + len(nodes) // NODES_PER_LIMIT)

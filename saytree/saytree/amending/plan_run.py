@@ -164,6 +164,8 @@ class PlanRun:
             self._send(words, "question", TOO_EARLY, asked.diff)
         elif asked and consent(words.text):
             self._adopt(asked, words, "a person")
+        elif not (asked or consent(words.text)):  # "No!" or "Cancel" out of the blue is about what the robot is doing
+            self._ask(words, "Say stop to end the run, resume to go on, or what to do instead.")
         else:
             self._open = None
             self._send(words, "succeeded", f"{'Discarded' if asked else 'Nothing was asked'}. The plan is unchanged.")

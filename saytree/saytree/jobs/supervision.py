@@ -79,7 +79,8 @@ class Supervision:
         return verify
 
     def is_answer(self, text: str) -> bool:
-        return self.proposal is not None and consent(text) is not None
+        """A bare yes never goes to the model, which would read it as the last amendment over again."""
+        return consent(text) is True or (self.proposal is not None and consent(text) is False)
 
     def respond(self, utterance: Utterance) -> Reply:
         """An amendment takes effect here, once it is verified and approved."""
@@ -87,7 +88,9 @@ class Supervision:
         try:
             if utterance.order:
                 return self._reply(text, ORDER_REPLIES[utterance.order])
-            if self.proposal and not utterance.edits and self.is_answer(text):
+            if not utterance.edits and self.is_answer(text):
+                if self.proposal is None:
+                    return self._reply(text, "Nothing was asked. The job goes on unchanged.")
                 if consent(text) and utterance.precedes(self.proposal.shown_at):
                     return replace(self._reply(text, TOO_EARLY), status="question", diff=self.proposal.diff)
                 proposal, self.proposal = self.proposal, None
