@@ -3,7 +3,6 @@
 Runs are dry, and a scripted server reads the words. What needs ROS, a download, a port or a film is only parsed.
 """
 
-import gc
 import json
 import re
 import shlex
@@ -74,7 +73,6 @@ class Reader:
 
     def python(self, text):
         exec(text, {"__name__": "__main__"})
-        gc.collect()  # before a command freezes what is left of a simulator
 
     def xml(self, text):
         Path("example.xml").write_bytes(text.encode() if "<root" in text else tree_xml(text))

@@ -26,9 +26,10 @@ class _Version(argparse.Action):
 
 
 class _Completion(argparse.Action):
-    def __call__(self, parser: argparse.ArgumentParser, _: object, shell: object, *__: object, **___: object) -> None:
+    def __call__(self, parser: argparse.ArgumentParser, *given: object, **_: object) -> None:
         from saytree.cli.completion import completion_script
 
+        _namespace, shell, _option = given
         print(completion_script(parser, str(shell)))
         parser.exit()
 
