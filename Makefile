@@ -23,7 +23,7 @@ demo: install
 	$(BIN)/saytree run "Find the mustard bottle and put it on the tray" --fault slip
 
 test: lint
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
 lint: install
 	$(BIN)/ruff check .

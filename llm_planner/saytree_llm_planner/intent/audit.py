@@ -127,8 +127,8 @@ class Audit:
         for word in leftovers:
             is_name = lexicon.named([word]) or len(lexicon.partly_named(word)) == 1 or lexicon.described(word) & swept
             is_verb = word == clause.words[0] or stem(word) in self.skills.verbs
-            is_name = is_name or self.referents.descriptions.state_told_by(word)
-            if (is_name and not is_verb) or stem(word).isdecimal() or word in _OF_TIME | english.ELSEWHERE - {"top"}:
+            is_telling = (is_name or self.referents.descriptions.state_told_by(word)) and not is_verb
+            if is_telling or stem(word).isdecimal() or word in _OF_TIME | english.ELSEWHERE - {"top"}:
                 raise unclear(f"what to do about {word!r} in {str(clause)!r}")
 
     def _check_action(self, clause: Clause, leftovers: Sequence[str], homed: Sequence[Reading]) -> None:

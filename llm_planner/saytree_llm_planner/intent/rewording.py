@@ -34,8 +34,8 @@ class Rewording:
         yield from filter(None, [self._best(statement.words)])
         # "Shelve it", "bin it"
         if statement.mood is Mood.DO and self._referents.lexicon.partly_named(verb) and verb in said:
-            match = self._best(("bring", *rest, "to", verb))
-            yield from [match] if match and match.least_fit >= POINTED else []
+            placed = self._best(("bring", *rest, "to", verb))
+            yield from [placed] if placed and placed.least_fit >= POINTED else []
 
     def _idioms(self, verb: str, rest: Words, said: Words) -> Iterator[Words]:
         families = families_of(stem(verb), {*rest})
