@@ -1,7 +1,7 @@
 <?xml version="1.0"?>
 <package format="3">
   <name>saytree</name>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <description>Tell a robot what to do in plain words; it runs a verified behavior tree</description>
   <maintainer email="saytree@example.org">The saytree authors</maintainer>
   <license>Apache-2.0</license>
@@ -27,6 +27,7 @@
   <exec_depend>saytree_construction</exec_depend>
   <exec_depend>saytree_interfaces</exec_depend>
   <exec_depend>saytree_llm_planner</exec_depend>
+  <exec_depend>saytree_perception</exec_depend>
   <exec_depend>saytree_robot_bridges</exec_depend>
   <exec_depend>saytree_simulation</exec_depend>
   <exec_depend>saytree_tree_engine</exec_depend>

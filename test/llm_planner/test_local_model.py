@@ -71,7 +71,7 @@ def test_the_shortlist_goes_by_meaning():
 
 
 def test_the_command_line_plans_on_a_real_model(cli):
-    run = cli("run", "Take the jug.", *WARD_OPTIONS, "--model", f"local:{REPO}", "--json")
+    run = cli("run", "Pick up the jug", *WARD_OPTIONS, "--model", f"local:{REPO}", "--json")
     assert (run.code, run.json["steps"][-1]["ports"]["item"]) == (0, "jug")
 
 

@@ -23,7 +23,7 @@ def with_own_cache(environment, tmp_path):
 def test_a_job_is_amended_stopped_and_resumed_from_its_journal(model_server, tmp_path):
     environment, may_answer = with_own_cache(plain_environment(), tmp_path), threading.Event()
     model_server.replies[SKIP] = lambda: may_answer.wait(PATIENCE_S) and "skip(2 to 6)"
-    model_server.replies[SKIP_MORE] = "skip(1)"
+    model_server.replies |= {SKIP_MORE: "skip(1)", "what is left?": "ask(left)"}
 
     def saytree(*words):
         command = [*SAYTREE, *map(str, words), "--json"]

@@ -2,6 +2,7 @@ import json
 import signal
 import subprocess
 import sys
+import time
 
 import pytest
 
@@ -113,10 +114,13 @@ def test_doctor_names_a_model_that_fails(cli, model_server):
     assert (run.code, "no such model" in run.out) == (1, True)
 
 
-def test_ctrl_c_stops_the_motion_before_it_exits():
+def test_ctrl_c_stops_the_motion_before_it_exits(tmp_path):
     command = [sys.executable, "-m", "saytree", "run", "--goal", "at(soup_can, tray)", "--pace", "2"]
+    command += ["--run-dir", tmp_path]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
         next(line for line in process.stderr if "✓ Detection" in line)
+        while process.poll() is None and b'"behavior": "Approach"' not in (tmp_path / "journal.jsonl").read_bytes():
+            time.sleep(0.01)
         process.send_signal(signal.SIGINT)
         assert "Approach(soup_can) stopped" in process.stderr.read()
         assert (process.stdout.read().split(":")[0], process.wait()) == ("canceled", 1)

@@ -61,6 +61,8 @@ class _Homes:
         is_insisted = _INSISTING & {*said} or ("check" in said and not {"if", "whether"} & {*said} and "that" in said)
         is_wish = statement.mood is Mood.SO and not clauses[home].is_remark
         mood = Mood.ENSURE if is_wish or (statement.mood is Mood.TELL and is_insisted) else statement.mood
+        if mood is Mood.TELL and "where" in said[:-1]:
+            return Statement(mood, said[said.index("where") :], home)
         statement = Statement(mood, _with_object(statement, clauses[home]), home)
         return replace(statement, words=_with_source(_with_relative_in_place(statement.words, said), said))
 

@@ -12,7 +12,7 @@ from saytree_behavior_lib.names import spoken
 from saytree_llm_planner.commands import with_positions
 from saytree_llm_planner.intent import english
 from saytree_llm_planner.intent.judge import Judge
-from saytree_llm_planner.intent.reading import SURE_OF_ACTION, WORTH_ASKING, Reader, Reading, with_article
+from saytree_llm_planner.intent.reading import SURE_OF_ACTION, WORTH_ASKING, Reader, Reading, deed_of, with_article
 from saytree_llm_planner.intent.referents import Referents
 from saytree_llm_planner.intent.skills import Action, Skills, State
 from saytree_llm_planner.intent.statements import Mood, Statement
@@ -58,6 +58,8 @@ class Audit:
             is_passed_over = leftovers and not clause.is_remark and all(each.clause != at for each in self.statements)
             if homed:
                 self._check_action(clause, leftovers, homed)
+            elif is_passed_over and clause.words[0] in leftovers and stem(clause.words[0]) in self.skills.verbs:
+                raise unclear(repr(str(clause)))
             elif is_passed_over and self.judge.is_request(str(clause)) > SURE_OF_REQUEST:
                 raise self.reader.unable(str(clause))
 
@@ -128,7 +130,7 @@ class Audit:
             is_name = lexicon.named([word]) or len(lexicon.partly_named(word)) == 1 or lexicon.described(word) & swept
             is_verb = word == clause.words[0] or stem(word) in self.skills.verbs
             is_telling = (is_name or self.referents.descriptions.state_told_by(word)) and not is_verb
-            if is_telling or stem(word).isdecimal() or word in _OF_TIME | english.ELSEWHERE - {"top"}:
+            if is_telling or stem(word).isdecimal() or word in _OF_TIME | english.ELSEWHERE:
                 raise unclear(f"what to do about {word!r} in {str(clause)!r}")
 
     def _check_action(self, clause: Clause, leftovers: Sequence[str], homed: Sequence[Reading]) -> None:
@@ -168,7 +170,7 @@ class Audit:
             f"the {spoken(name)}" if not phrase or name in inferred or "something" in phrase else with_article(phrase)
             for phrase, name in zip(reading.phrases, names, strict=True)
         ]
-        deed = with_positions(reading.skill.phrase(things), self.referents.lexicon.world, names)
+        deed = with_positions(deed_of(reading.skill, things), self.referents.lexicon.world, names)
         return (
             f"make sure {'it is not so that ' * reading.is_negated}{deed}" if isinstance(reading.skill, State) else deed
         )

@@ -73,6 +73,8 @@ class Lexicon:
             [each for each in stems(text) if each.isalpha() and each[1:]] for text in (spoken(name), *entity.aka)
         ]
         nouns = {phrase[-1] for phrase in phrases if phrase} | {*stems(" ".join(map(spoken, entity.tags)))}
+        about = english.words_in(entity.about)
+        nouns |= {*map(stem, about[: english.position(about, english.PREPOSITIONS | english.JOINERS)][-1:])}
         said = {each for word in words for each in synonyms(stem(word))}
         return bool(nouns & (said | CONTAINERS)) or any(not word.isalpha() for word in said)
 

@@ -10,7 +10,7 @@ from saytree_llm_planner.intent.english import Words, position
 from saytree_llm_planner.intent.referents import KNOWN, POINTED, UNFIT, UNKNOWN, Referents, amount_fit
 from saytree_llm_planner.intent.skills import Action, Skill, Skills, State
 from saytree_llm_planner.intent.statements import is_state
-from saytree_llm_planner.intent.thesaurus import LIGHT_VERBS, PAST_FORMS, Family, families_of, is_worded
+from saytree_llm_planner.intent.thesaurus import LIGHT_VERBS, PAST_FORMS, Family, families_of, is_worded, synonyms
 from saytree_llm_planner.words import stem, word_set
 
 OWN_WORDS, SYNONYM, HINTED, NO_SIGN = 3, 2, 1, 0
@@ -99,7 +99,9 @@ class Matcher:
         def is_spare(word: str) -> bool:
             is_part_of_thing = word in english.FUNCTION_WORDS and word not in english.ELSEWHERE
             return (
-                word in _AROUND_THINGS or word in idioms or (stem(word) in action.vocabulary and not is_part_of_thing)
+                word in _AROUND_THINGS
+                or word in idioms
+                or (bool(synonyms(stem(word)) & action.vocabulary) and not is_part_of_thing)
             )
 
         def port_fit(phrase: Words, tag: str) -> float:
@@ -110,7 +112,8 @@ class Matcher:
                 rest, between = sum(gaps, ()), gaps[1:-1]
                 phrases += ((),) * (len(action.tags) - spoken_of)
                 evidence = self._verb_evidence(action, verb, rest)
-                if spoken_of < len(action.tags) and (evidence < SYNONYM or _says_more(rest, action)):
+                is_by_verb = verb in action.verbs
+                if spoken_of < len(action.tags) and (evidence < SYNONYM or not is_by_verb or _says_more(rest, action)):
                     continue
                 if between and (
                     (english.SPEAKER & {*gaps[-1][:2]} and "to" in gaps[-1])
@@ -144,7 +147,8 @@ class Matcher:
             for word in rest
             if word not in english.FUNCTION_WORDS and not self._referents.lexicon.knows(word)
         }
-        nouns &= self._skills.telling(action)
+        own_verbs = {each[0] for each in action.wordings if each[1:] == () and "off" not in others}
+        nouns = {each for noun in nouns for each in synonyms(noun)} & (self._skills.telling(action) | own_verbs)
         if is_kin or (
             nouns and (verb in LIGHT_VERBS or verb in action.vocabulary or families & {Family.MOVE, Family.GO})
         ):

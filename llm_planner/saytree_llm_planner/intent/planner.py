@@ -30,9 +30,11 @@ from saytree_llm_planner.intent.structure import check_structure
 from saytree_llm_planner.intent.thesaurus import Family
 from saytree_llm_planner.intent.utterance import Utterance
 from saytree_llm_planner.model import Model
-from saytree_llm_planner.words import stem
+from saytree_llm_planner.words import stem, word_set
 from saytree_tree_engine.plan import Plan, plan_task
 from saytree_tree_engine.search import NoPlan
+
+_KEYWORDS = word_set("ensure tell if same")
 
 
 class IntentPlanner:
@@ -68,7 +70,12 @@ class IntentPlanner:
             return self._attempt(Request(utterance.text, restatement), facts)
         except (Refusal, Question) as objection:
             pending = self._conversation.pending
-            for other in () if _is_final(objection, utterance) else self._other_tries(utterance, restatement, facts):
+            is_guess = self._is_guess(utterance, restatement)
+            for other in (
+                ()
+                if _is_final(objection, utterance) and not is_guess
+                else self._other_tries(utterance, restatement, facts)
+            ):
                 try:
                     return self._attempt(other, facts)
                 except (Refusal, Question) as later:
@@ -76,6 +83,12 @@ class IntentPlanner:
                         raise later from None
             self._conversation.pending = pending
             raise
+
+    def _is_guess(self, utterance: Utterance, restatement: str) -> bool:
+        """A question about a thing that the model thought of is not worth asking while there are other ways."""
+        things = (word for word in english.words_in(restatement) if word.isalpha() and not self._skills.has_verb(word))
+        is_invented = any(word not in english.FUNCTION_WORDS | _KEYWORDS and not utterance.has(word) for word in things)
+        return is_invented or (restatement.startswith("bring") and tells_of_a_need(utterance, restatement))
 
     def _other_tries(self, utterance: Utterance, first: str, facts: Facts) -> Iterator[Request]:
         if tells_of_a_need(utterance, first):

@@ -16,7 +16,7 @@ from saytree_llm_planner.intent.referents import KNOWN, MOST_CHOICES, PARTLY_KNO
 from saytree_llm_planner.intent.rewording import Rewording
 from saytree_llm_planner.intent.skills import Action, Skill, Skills, State
 from saytree_llm_planner.intent.statements import Statement
-from saytree_llm_planner.intent.thesaurus import Family, are_at_odds, families_of
+from saytree_llm_planner.intent.thesaurus import CONTAINERS, Family, are_at_odds, families_of
 from saytree_llm_planner.words import stem, word_set
 
 SURE_OF_ACTION = 0.55
@@ -62,8 +62,7 @@ class Reader:
 
     def command(self, statement: Statement) -> Reading:
         sure = self.sure_command(statement)
-        # "Bring an inventory of rack C" may be an action under the name of a thing.
-        if sure and not ("of" in sum(sure.phrases[:1], ()) and sure.fits[0] < PARTLY_KNOWN):
+        if sure and not self._may_name_an_action(sure):
             return self._linked_or_portless(statement, sure)
         matches = self._matcher.commands(statement.words)
         # What the model made of a mere remark is a guess, and no second guess is put on top of it.
@@ -75,7 +74,7 @@ class Reader:
             possible = [m for s, m in by_skill.items() if isinstance(s, Action) and not are_at_odds(said, s.families)]
             if match := self._judged(str(statement), possible, SURE_OF_ACTION):
                 return self.linked(statement, match)
-        if misfit := sure or next((each for each in matches if each.evidence > HINTED and UNFIT in each.fits), None):
+        if misfit := next((each for each in matches if each.evidence > HINTED and UNFIT in each.fits), None):
             return self.linked(statement, misfit)  # most likely a Refusal that names the thing
         raise self.unable(str(statement))
 
@@ -116,6 +115,16 @@ class Reader:
     def unable(self, words: str) -> Refusal:
         return Refusal(f"I have no skill for {words!r}. {self._skills.listing()}")
 
+    def _may_name_an_action(self, match: Match) -> bool:
+        """In "take an inventory of rack C", the unknown thing is none."""
+        words = sum(match.phrases[:1], ())
+        at = position(words, frozenset({"of"}))
+        nouns = [word for word in words[:at] if word not in english.FUNCTION_WORDS]
+        is_unknown = nouns and not any(
+            stem(word) in CONTAINERS or self._referents.lexicon.knows(word) for word in nouns
+        )
+        return bool(is_unknown) and at < len(words) and self._referents.fit(words[at + 1 :], None) >= POINTED
+
     def _linked_or_portless(self, statement: Statement, match: Match) -> Reading:
         """ "Go to your charging point" names no place, but may be a behavior of its own."""
         try:
@@ -138,8 +147,8 @@ class Reader:
             usual += [{*referents.speakers}] if statement.words[0] in _TO_THE_SPEAKER else []
             if place := next((each for each in usual if len(each) == 1 and each <= pool), None):
                 return [tuple(place)]
-        elif len(pool) == 1 and len(skill.tags) == 1:
-            return [tuple(pool)]
+        elif len(skill.tags) == 1 and (len(pool) == 1 or (referents.latest and referents.antecedent(tag))):
+            return referents.antecedent(tag) or [tuple(pool)]  # "cap the tube before shaking"
         question = f"Which {spoken(tag)} do you mean, for {str(statement)!r}?"
         return referents.settle(question, (statement, tag), referents.lexicon.in_order(pool))
 
@@ -163,6 +172,12 @@ class Reader:
         return possible[chosen] if is_meant else None
 
 
+def deed_of(skill: Skill, things: Sequence[str]) -> str:
+    """As the library puts it, but never "put it in you"."""
+    is_served = isinstance(skill, Action) and Family.MOVE in skill.families and things[-1] == "you"
+    return f"bring {things[0]} to you" if is_served else skill.phrase(things)
+
+
 def with_article(words: Words) -> str:
     if english.SPEAKER & {*words[:1]}:
         return "you"
@@ -182,4 +197,4 @@ def _deed(match: Match) -> str:
     things, skill = [with_article(phrase or ("it",)) for phrase in match.phrases], match.skill
     if isinstance(skill, State) and skill.actions and len(skill.actions[0].tags) == len(things) == 1:
         return skill.actions[0].phrase(things)
-    return skill.phrase(things)
+    return deed_of(skill, things)

@@ -110,7 +110,7 @@ class Referents:
         if _is_speaker(phrase) and len(phrase.words) == 1:
             return (KNOWN if pool & {*self.speakers} else UNFIT) if self.speakers else UNKNOWN
         if phrase.is_pronoun or self._is_in_hand(phrase):
-            return POINTED if self._antecedent(tag) else UNKNOWN
+            return POINTED if self.antecedent(tag) else UNKNOWN
         if self._runs_on(phrase) or (phrase.words[:1] == ("back",) and not self.lexicon.partly_named("back")):
             return RUN_ON
         if not phrase.content and not self.descriptions.named(phrase):
@@ -147,7 +147,7 @@ class Referents:
             self.mentions.words |= _IN_HAND
             choices = [self.in_hand]
         elif written.is_pronoun:
-            choices = self._antecedent(tag) or self.settle(f"What do you mean by {str(written)!r}?", written, pool)
+            choices = self.antecedent(tag) or self.settle(f"What do you mean by {str(written)!r}?", written, pool)
         elif self.request.is_remedy:
             choices = self._described(written, tag, wants_one)
         else:
@@ -222,7 +222,7 @@ class Referents:
     def _salient(self) -> list[Choices]:
         return [*self.conversation.spoken_of, *([[self.in_hand]] if self.in_hand else []), *self.latest]
 
-    def _antecedent(self, tag: str | None) -> Choices | None:
+    def antecedent(self, tag: str | None) -> Choices | None:
         pool = self.lexicon.pool(tag)
         return next((each for each in reversed(self._salient()) if all({*choice} <= pool for choice in each)), None)
 

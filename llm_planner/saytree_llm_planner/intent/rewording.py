@@ -67,9 +67,11 @@ class Rewording:
         clauses = referents.utterance.clauses
         if clauses[statement.clause].corrects and not any(map(self._skills.has_verb, said)):
             said = clauses[statement.clause - 1].words
+        # In "the cans go in the bin", "go" is nothing that the robot is to do.
+        things = frozenset(word for word in statement.words[1:] if word not in english.FUNCTION_WORDS) | {"it"}
         verbs = [
             word
-            for word in said
+            for word in said[: position(said, things)]
             if self._skills.has_verb(word)
             and stem(word) not in self._claimed_verbs | written
             and (word == said[0] or not referents.lexicon.knows(word))

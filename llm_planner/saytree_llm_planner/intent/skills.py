@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 
 from saytree_behavior_lib.contract import SLOT, FactType
 from saytree_behavior_lib.domain import Domain, bind
@@ -33,9 +34,12 @@ class Action:
             for each in named
             if each[1:] and each[0] not in LIGHT_VERBS and each[-1] not in english.FUNCTION_WORDS
         ]
+        if (aim := command.aim) and aim.positive and re.fullmatch(r"[a-z]+ed", aim.atom.name):
+            named.append((stem(aim.atom.name),))  # what leaves a thing "mixed" mixes it
         self.wordings = list(dict.fromkeys(filter(None, [*named, *self._tag_wordings()])))
         families = (family for wording in self.wordings for family in families_of(wording[0], wording))
         self.families = {family for family in families if family.things == len(self.tags)}
+        self.verbs = {each[0] for each in chain(self.wordings, *(family.wordings for family in self.families))}
         self.examples_vocabulary = frozenset(stems(SLOT.sub(" ", " ".join([command.example, *contract.examples]))))
         self.vocabulary = self.examples_vocabulary.union(stems(f"{spoken(command.template.behavior)} {contract.tag}"))
 
@@ -63,12 +67,12 @@ class Action:
 
     def _tag_wordings(self) -> Iterator[Wording]:
         """The verbs of "wipe, sweep or tidy" and of "switch a lamp on", but not of "close the gripper on an object"."""
-        for part in re.split(r",| or ", self.contract.tag):
+        for part in re.split(r",| or | to | into ", self.contract.tag):
             verb, *others = stems(part) or [""]
             switches = tuple(word for word in others[-1:] + others[:1] if word in _SWITCHES)[:1]
-            noun = [word for word in others if word not in _ARTICLES | {*switches}]
+            noun = [word for word in others if word not in _ARTICLES | {*switches, "it"}]
             is_of_the_port = noun[-1] in self.nouns and not english.FUNCTION_WORDS & {*noun} if noun else True
-            if verb and verb not in LIGHT_VERBS and verb not in self.nouns and is_of_the_port:
+            if verb and verb not in LIGHT_VERBS | self.nouns | english.FUNCTION_WORDS and is_of_the_port:
                 yield (verb, *switches)
 
 

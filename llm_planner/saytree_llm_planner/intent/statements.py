@@ -147,7 +147,7 @@ def _with_mood(words: Words) -> tuple[Mood, Words]:
             return mood, words[length:]
     if words[:1] and words[0] in _ASKS and words[0] != "do":
         return Mood.TELL, words
-    return Mood.SO if is_state(words) and position(words, _STATE_VERBS) < 4 else Mood.DO, words
+    return Mood.SO if words[:1] == ("i",) or (is_state(words) and position(words, _STATE_VERBS) < 4) else Mood.DO, words
 
 
 def _conditional(words: Words) -> tuple[Words, Words] | None:

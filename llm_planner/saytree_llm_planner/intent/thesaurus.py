@@ -91,6 +91,8 @@ _SYNONYMS = (
     "gray grey",
     "chips crisps",
     "cookie biscuit",
+    "photo picture photograph",
+    "cap lid",
     "area station zone",
 )
 _ALIKE = {stem(word): frozenset(stems(group)) for group in _SYNONYMS for word in word_set(group)}

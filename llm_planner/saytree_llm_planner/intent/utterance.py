@@ -65,6 +65,8 @@ class Clause:
     @property
     def is_remark(self) -> bool:
         """Whether it only tells of something, as "my back hurts" does."""
+        if "before" in self.opener and self.words[0] in ("i", "we"):
+            return True
         if self.is_condition or self.is_demanded or {"before", "after", "once", "when"} & {*self.opener}:
             return False
         if {"because", "since", "while"} & {*self.opener} or ("so" in self.opener and self.words[0] in _SUBJECTS):
@@ -108,7 +110,8 @@ class Utterance:
             *(s if stem(s) == stem(w) else w for s, w in zip(said[at : at + length], core, strict=False)),
             *core[length:],
         )
-        lead = self._lead(said, at)
+        lead, after = self._lead(said, at), said[at + length :]
+        core += after if after in (("with",), ("on",)) and "to" in core else ()  # "something to write with"
         # "Of the cans, take both" has its quantity apart from its noun, and only the model has joined them.
         joined = tuple(word for word in written[:first] if word in english.EVERY and word in self.words)
         return (*(() if {*joined} <= {*lead} else joined), *lead, *core)
@@ -136,7 +139,7 @@ class Utterance:
         is_plain = word not in english.FUNCTION_WORDS - english.OTHER - {"different"}
         return (
             is_plain
-            and word not in english.ELSEWHERE - {"top"}
+            and word not in english.ELSEWHERE
             and not count_of(word)
             and (self.is_thing(word) or not self._is_verb(word))
         )

@@ -49,16 +49,18 @@ class LocalModel(ChatClient):
         constraint: dict[str, object] = {} if grammar is None else {"grammar": grammar}
         if not prompt.is_pattern:
             return self._text_of(self._request(messages(prompt, turns), max_tokens, constraint))
-        choice = self._continue(prompt, turns[-1], max_tokens=max_tokens, stop="\n", extra_body=constraint)
-        if choice.finish_reason == "length":
-            raise ModelError(f"the model's reply was cut off at its length limit: {choice.text!r}")
-        return str(choice.text).strip()
+        choice = self._continue(prompt, turns[-1], max_tokens=max_tokens, stop="\n", **constraint)
+        if choice["finish_reason"] == "length":
+            raise ModelError(f"the model's reply was cut off at its length limit: {choice['text']!r}")
+        return str(choice["text"]).strip()
 
     def agreement(self, prompt: Prompt, question: str) -> float:
         self._use(prompt)
         self.calls += 1
-        logprobs = self._continue(prompt, question, max_tokens=1, logprobs=_LIKELIEST_TOKENS).logprobs
-        options = [option for token in (logprobs.content if logprobs else [])[:1] for option in token["top_logprobs"]]
+        logprobs = self._continue(prompt, question, max_tokens=1, logprobs=_LIKELIEST_TOKENS)["logprobs"]
+        options = [
+            option for token in (logprobs["content"] if logprobs else [])[:1] for option in token["top_logprobs"]
+        ]
         return sum(math.exp(option["logprob"]) for option in options if option["token"].strip().lower() == "yes")
 
     def shortlist(self, phrase: str, texts: Sequence[str]) -> list[int]:
@@ -81,8 +83,9 @@ class LocalModel(ChatClient):
         examples = "".join(f"{given} => {reply}\n" for given, reply in prompt.examples)
         asked = f"{line.rstrip('.')} =>" if line else ""  # even a full stop takes 50 ms to read
         text = f"{prompt.system}\n{examples}{asked}"
-        create = self._api.completions.create
-        return self._sent(lambda: create(model=self._name, prompt=text, temperature=0, **settings)).choices[0]
+        body = {"prompt": text, "temperature": 0, **settings}
+        reply: Any = self._sent(lambda: self._api.post("/completions", cast_to=object, body=body))
+        return reply["choices"][0]
 
     def _saved(self, prompt: Prompt) -> Path:
         return self._prompts / f"{hashlib.sha256(repr((prompt, self._identity)).encode()).hexdigest()[:32]}.bin"

@@ -22,7 +22,7 @@ def add_ros_commands(parser: ArgumentParser, common: ArgumentParser) -> None:
     approve = command("approve", "approve the plan that is waiting")
     approve.add_argument("plan_id", metavar="PLAN_ID", help="as the feedback and the executor's log give it")
     say = command("say", "speak to the goal or job that is running: add to it, change it, or stop it")
-    say.add_argument("text", nargs="+", metavar="TEXT")
+    say.add_argument("text", nargs="+", metavar="TEXT", help="what to say, in plain words")
     say.add_argument("--timeout", type=float, default=30, metavar="S", help="to wait for the reply (default: 30)")
     clients = [send, say, approve, command("pause", "bring the robot to rest until it is resumed")]
     clients.append(command("resume", "go on after a pause, or allow motion again after an emergency stop"))
@@ -41,7 +41,7 @@ def add_ros_commands(parser: ArgumentParser, common: ArgumentParser) -> None:
     nav2.add_argument("--pose", type=float, nargs=3, metavar=("X", "Y", "YAW"), help="where the robot stands")
     nav2.add_argument("--wait", type=float, default=60, metavar="S", help="for all of it (default: 60)")
     teach = command("teach", "add where the robot stands to the file given as --world")
-    teach.add_argument("name", metavar="NAME")
+    teach.add_argument("name", metavar="NAME", help="of the place or location")
     teach.add_argument(
         "--surface",
         type=float,
