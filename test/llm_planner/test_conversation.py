@@ -47,7 +47,8 @@ def test_a_question_about_a_fact_is_answered_and_changes_nothing_unasked(ward, a
 def test_pronouns_reach_into_earlier_turns_until_the_mission_starts_over(ward):
     ward.hear("Bring the towel to bed 2", "bring towel to bed 2")
     assert calls(ward.hear("And the other one", "same for other one"))[-1] == "Leave(blanket, bed_2)"
-    assert calls(ward.hear("Put it back", "put it back"))[-1] == "Leave(blanket, station)"
+    assert calls(ward.hear("Now the key", "bring key"))[-1] == "Leave(key, bed_2)"
+    assert calls(ward.hear("Put it back", "put it back"))[-1] == "Leave(key, station)"
     ward.start_over(ward.domain.starting_facts())
     assert ward.hear("Take it", "take it").status == "question"
 

@@ -56,7 +56,7 @@ class Interpreter:
     def _stages(self, lines: Sequence[Line], *, is_alone: bool = False) -> tuple[Stage, ...]:
         stages: list[Stage] = []
         for line in lines:
-            options = tuple(map(self._as_search, line.options))
+            options = tuple(map(self._as_meant, line.options))
             if is_prohibition(line):
                 self._prohibitions.add(options[0])
             elif options[0].mood is Mood.TELL:
@@ -65,8 +65,13 @@ class Interpreter:
                 self._extend(stages, options)
         return tuple(stages)
 
-    def _as_search(self, statement: Statement) -> Statement:
-        """A robot that can look for a thing is asked to by "where is it"."""
+    def _as_meant(self, statement: Statement) -> Statement:
+        """ "Where is it" asks a robot that can search to do so, and "now the other box" asks for the same again."""
+        said = self._referents.utterance.words
+        is_bare = not any(self._skills.has_verb(word) or word in english.PLACING for word in said)
+        is_fragment = said[0] in ("now", "and", "next") and english.DETERMINERS & {*said[1:2]} and is_bare
+        if is_fragment and self._referents.conversation.last_command and statement.mood is Mood.DO:
+            return Statement(Mood.SAME, tuple(word for word in said[1:] if word.isalnum()), statement.clause)
         if statement.mood is Mood.TELL and statement.words[0] == "where" and self._skills.of_family(Family.FIND):
             thing = (word for word in statement.words[1:] if word not in english.COPULAS)
             return Statement(Mood.DO, ("find", *thing), statement.clause)

@@ -111,7 +111,11 @@ class Matcher:
             for phrases, gaps in _carvings(words[1:], spoken_of, is_spare):
                 rest, between = sum(gaps, ()), gaps[1:-1]
                 phrases += ((),) * (len(action.tags) - spoken_of)
-                evidence = self._verb_evidence(action, verb, rest)
+                # A word right before a thing qualifies it: "get the sharpened saw" asks for no sharpening.
+                is_qualifier = bool(phrases and gaps[0]) and gaps[0][-1] not in english.FUNCTION_WORDS
+                evidence = self._verb_evidence(
+                    action, verb, (*gaps[0][:-1], *sum(gaps[1:], ())) if is_qualifier else rest
+                )
                 is_by_verb = verb in action.verbs
                 if spoken_of < len(action.tags) and (evidence < SYNONYM or not is_by_verb or _says_more(rest, action)):
                     continue

@@ -70,12 +70,9 @@ class IntentPlanner:
             return self._attempt(Request(utterance.text, restatement), facts)
         except (Refusal, Question) as objection:
             pending = self._conversation.pending
-            is_guess = self._is_guess(utterance, restatement)
-            for other in (
-                ()
-                if _is_final(objection, utterance) and not is_guess
-                else self._other_tries(utterance, restatement, facts)
-            ):
+            if _is_final(objection, utterance) and not self._is_guess(utterance, restatement):
+                raise
+            for other in self._other_tries(utterance, restatement, facts):
                 try:
                     return self._attempt(other, facts)
                 except (Refusal, Question) as later:

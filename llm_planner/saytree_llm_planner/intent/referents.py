@@ -151,9 +151,8 @@ class Referents:
         elif self.request.is_remedy:
             choices = self._described(written, tag, wants_one)
         else:
-            choices = self._described(
-                replace(written, words=self.utterance.as_said(written.words, clause)), tag, wants_one
-            )
+            said = self.utterance.as_said(written.words, clause, english.words_in(self.request.restatement))
+            choices = self._described(replace(written, words=said), tag, wants_one)
         self.mentions.entities |= {name for choice in choices for name in choice}
         return choices
 

@@ -93,7 +93,7 @@ class Utterance:
         is_slip = said.isalpha() and len(said) > 2 and not (self.is_thing(said) or self._is_verb(said))
         return is_slip and OSA.distance(said, written) <= 1 + (len(said) >= _LONG_WORD)
 
-    def as_said(self, written: Words, clause: Clause) -> Words:
+    def as_said(self, written: Words, clause: Clause, restated: Words) -> Words:
         """A noun phrase with the determiners, modifiers and plural that the model left off."""
         skipped = english.DETERMINERS - english.PLACEHOLDERS
         first = next((at for at, word in enumerate(written) if word not in skipped), len(written))
@@ -111,6 +111,8 @@ class Utterance:
             *core[length:],
         )
         lead, after = self._lead(said, at), said[at + length :]
+        if any(word in restated and self.is_thing(word) for word in lead if word not in written):
+            lead = ()  # in "set the box aside", the box is a phrase of its own
         core += after if after in (("with",), ("on",)) and "to" in core else ()  # "something to write with"
         # "Of the cans, take both" has its quantity apart from its noun, and only the model has joined them.
         joined = tuple(word for word in written[:first] if word in english.EVERY and word in self.words)
