@@ -11,6 +11,8 @@ from threading import Timer
 from saytree_llm_planner.model import ModelError
 
 MOST_THREADS = 8
+_NICENESS = 5
+"""A tick and a stop come before a reply."""
 
 
 def start_server(
@@ -30,11 +32,12 @@ def start_server(
             stdout=subprocess.PIPE,
             stderr=log,
             text=True,
-            start_new_session=True,
+            process_group=0,
             # Threads that spin while they wait slow to a crawl as soon as anything else wants a core.
             # Huge pages halve the time that the weights take to load.
             env={"GOMP_SPINCOUNT": "1000", "GLIBC_TUNABLES": "glibc.malloc.hugetlb=1", **os.environ},
         )
+        os.setpriority(os.PRIO_PROCESS, process.pid, os.getpriority(os.PRIO_PROCESS, 0) + _NICENESS)
         assert process.stdin is not None
         assert process.stdout is not None
         deadline = Timer(timeout_s, process.kill)
