@@ -11,8 +11,11 @@ from std_srvs.srv import SetBool
 from saytree_robot_bridges.config import RobotConfig
 from saytree_robot_bridges.link import HEARTBEAT, HEARTBEAT_ECHO
 
-REPEATS_S = (0.0, 0.3, 0.7)
-"""Pauses before each round of cancels. A goal sent in the executor's last moment may be accepted after the first."""
+ROUND_S = 0.3
+LEAST_ROUNDS = 4
+"""A goal sent in the executor's last moment may be accepted after the first round of cancels."""
+MOST_ROUNDS = 50
+"""On a busy machine it can take seconds to discover a server, and until then no cancel reaches it."""
 
 
 class Watchdog:
@@ -44,13 +47,18 @@ class Watchdog:
         if not was_moving:
             return
         self._node.get_logger().error("the executor's heartbeat has stopped; canceling every motion")
-        for pause in REPEATS_S:
-            time.sleep(pause)
-            if self._events:
+        answers: dict[Any, list[Any]] = {client: [] for client, _ in requests}
+        for done in range(MOST_ROUNDS):
+            is_early = done < LEAST_ROUNDS
+            owed = [each for each in requests if is_early or not any(answer.done() for answer in answers[each[0]])]
+            if not is_early and (not owed or self._due is not None):  # a new heartbeat's goals are its own
+                return
+            if self._events and is_early:
                 self._events.publish(String(data="stop"))
-            for client, request in requests:
+            for client, request in owed:
                 if client.service_is_ready():
-                    client.call_async(request)
+                    answers[client].append(client.call_async(request))
+            time.sleep(ROUND_S)
 
     def _on_beat(self, beat: Any) -> None:
         self._echo.publish(beat)
