@@ -1,6 +1,6 @@
 """The errors that reach a person. Each says its cause and, where there is one, its place."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 
 NAMES_LISTED = 24
@@ -33,5 +33,9 @@ def unknown(kind: str, word: str, known: Iterable[str]) -> str:
     lowered = {name.lower(): name for name in names}
     close = get_close_matches(word.lower(), lowered, n=1, cutoff=0.75 if len(word) > 3 else 0.65)
     hint = f" (did you mean {lowered[close[0]]}?)" if close else ""
+    return f"no {kind} {word!r}{hint}; known: {listed(names)}"
+
+
+def listed(names: Sequence[str]) -> str:
     more = f" and {len(names) - NAMES_LISTED} more" if len(names) > NAMES_LISTED else ""
-    return f"no {kind} {word!r}{hint}; known: {', '.join(names[:NAMES_LISTED]) or 'none'}{more}"
+    return f"{', '.join(names[:NAMES_LISTED]) or 'none'}{more}"

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence, Set
 from dataclasses import dataclass, replace
 
-from saytree_behavior_lib.errors import Question, Refusal, unknown
+from saytree_behavior_lib.errors import Question, Refusal, listed, unknown
 from saytree_behavior_lib.facts import Facts
 from saytree_behavior_lib.names import spoken
 from saytree_llm_planner.intent import english
@@ -12,6 +12,7 @@ from saytree_llm_planner.intent.judge import Judge
 from saytree_llm_planner.intent.lexicon import Lexicon
 from saytree_llm_planner.intent.noun_phrases import NounPhrase, parse_noun_phrases
 from saytree_llm_planner.intent.skills import State
+from saytree_llm_planner.intent.structure import unclear
 from saytree_llm_planner.intent.thesaurus import CONTAINERS, INCIDENTAL, PAST_FORMS
 from saytree_llm_planner.words import stem
 
@@ -101,7 +102,7 @@ class Descriptions:
             other = spoken(min(self.named(phrase)))
             raise Refusal(f"the {other} is no {spoken(tag or 'thing')}; known: {self.listing(self._lexicon.pool(tag))}")
         if not is_settled and self.named(phrase) & found and len(found) == 1:
-            raise Question(f"I did not understand {str(phrase)!r}. Please say it another way.")
+            raise unclear(repr(str(phrase)))
         if found and not (is_known and is_settled):
             asked = replace(phrase, place=(), exceptions=() if is_settled else phrase.exceptions)
             found = self._by_meaning(asked, found, tag, search)
@@ -117,7 +118,7 @@ class Descriptions:
         raise Question(f"Which would you like? Known: {self.listing({*names})}")
 
     def listing(self, names: Set[str]) -> str:
-        return unknown("", "", self._lexicon.in_order(names)).partition("known: ")[2]
+        return listed(self._lexicon.in_order(names))
 
     def _without_incidentals(self, phrase: NounPhrase, tag: str | None) -> Set[str]:
         """ "A nice drink" is any drink, but "the empty cans" need not be all of them."""
