@@ -41,7 +41,7 @@ REFUSED_INPUT = {
     "saytree_tree_engine.scripting.parser:MAX_NESTING": "nested operations in a script",
     "saytree_construction.rooms:MAX_ROOMS": "rooms in a job",
     "saytree_construction.rooms:MAX_LOCATIONS": "locations in a job",
-    "saytree_construction.rooms:MAX_STROKES": "strokes at a location; the stock `PaintWall` takes fewer",
+    "saytree_behavior_lib.building:MAX_STROKES": "strokes at a location",
     "saytree_construction.rooms:MAX_COORDINATE": "metres from the map's origin",
     "saytree_construction.schedule_table:MAX_ROWS": "rows in a schedule",
     "saytree_llm_planner.jobs.routine:MAX_SENTENCES": "sentences in a job's documents",

@@ -60,7 +60,7 @@ class Moves(Behavior):
 class ToyRobot:
     """It is its own clock."""
 
-    vision = detector = Robot().vision
+    vision = detector = base = Robot().vision
 
     def __init__(self, *, is_hardware=False):
         self.truth = DOMAIN.starting_facts()
@@ -88,8 +88,8 @@ class ToyRobot:
             self.motion.ticks -= 1
         self.on_advance()
 
-    def mission(self, listener=None, planner=understand, **options):
-        return _with_code(Mission(Options(**WARD, **options), listener, self._platform, planner))
+    def mission(self, listener=None, understand=understand, **options):
+        return _with_code(Mission(Options(**WARD | options), listener, self._platform, understand))
 
     def reopen(self, folder, listener=None, planner=understand):
         return _with_code(Mission.reopen(folder, listener, platform=self._platform, planner=planner))

@@ -10,6 +10,7 @@ WALL_STANDOFF = 1.0
 """From the middle of the base to the wall that it faces at a painting location."""
 PATCH_WIDTH = 0.9
 """The width of wall that is painted from one location."""
+MAX_STROKES = 20
 TURNING_RADIUS = 0.75
 """The free circle in which the base turns on the spot."""
 

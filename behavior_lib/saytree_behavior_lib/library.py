@@ -117,6 +117,8 @@ def _declare(library: Library, name: str, entry: dict[str, Any], classes: "_Clas
         given = {*map(fold, entry)}
         entry = {key: value for key, value in own.items() if key not in given} | entry
     declared = BehaviorEntry.model_validate(entry)
+    if declared.ros and declared.ros.drives and "base" not in declared.occupies:
+        declared = declared.model_copy(update={"occupies": (*declared.occupies, "base")})
     library.contracts[name] = Contract.model_construct(**{key: getattr(declared, key) for key in Contract.model_fields})
     if declared.ros:
         library.calls[name], library.code[name] = declared.ros, CallsRos

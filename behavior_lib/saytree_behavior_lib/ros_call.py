@@ -8,12 +8,18 @@ from typing import Annotated, Any, Self
 from pydantic import AfterValidator, Field, model_validator
 
 from saytree_behavior_lib.behavior import Behavior, Steps, wait
+from saytree_behavior_lib.capabilities import is_fitted
 from saytree_behavior_lib.documents import BadValue, Schema
+from saytree_behavior_lib.formula import ANY, literals
 from saytree_behavior_lib.names import fold
+from saytree_behavior_lib.painting.routines.stowing import stow
 
 PORT = re.compile(r"\{(\w+)(?:\.(\w+))?\}")
 """`{port}`, or `{port.x}` for a part of the stance of the location in it."""
 STANCE_PARTS = ("x", "y", "yaw", "qz", "qw")
+_DRIVING = re.compile(
+    r"(nav2_msgs|opennav_docking_msgs)/action/(Navigate\w+|Follow\w+|\w*[Dd]ockRobot|Spin|BackUp|DriveOnHeading|Assist\w+)"
+)
 
 
 def ros_name(text: str) -> str:
@@ -51,6 +57,11 @@ class RosCall(Schema):
             raise BadValue(f"must be of the form package/{kind}/Name", "type")
         return self
 
+    @property
+    def drives(self) -> bool:
+        """Whether it is one of Nav2's motions, which occupies the base whatever its contract says."""
+        return bool(_DRIVING.fullmatch(self.type))
+
     def slots(self) -> list[tuple[str, str]]:
         """Each port that the fields use, and the part of it or nothing."""
         return [(fold(port), part) for port, part in PORT.findall(f"{self.send} {self.expect}")]
@@ -68,4 +79,15 @@ class CallsRos(Behavior):
                 x, y, yaw = entity.stance
                 parts = zip(STANCE_PARTS, (x, y, yaw, math.sin(yaw / 2), math.cos(yaw / 2)), strict=True)
                 values |= {f"{port}.{part}": number for part, number in parts}
+        if "base" in (occupies := self.step.contract.occupies) and "arm" not in occupies:
+            if is_fitted(self.robot.painter):
+                yield from stow(self.robot.painter)
+            self._forget_whereabouts()
         yield from wait(self.robot.endpoints.call(self.step.behavior, values))
+
+    def _forget_whereabouts(self) -> None:
+        """A stopped drive ends between places. So `not near(_)` applies at once, unless a retry needs `near`."""
+        needed = {literal.atom.name for literal in literals(self.step.requires)}
+        for pattern in self.step.effect.deletes:
+            if pattern.args == (ANY,) and pattern.name not in needed:
+                self.context.facts.forget(pattern)

@@ -52,6 +52,7 @@ class World:
         self.entities = document.entities
         self.facts = document.facts
         self.building = document.building
+        self.no_go = self.building.no_go if self.building else {}
         self._names = by_folded_name(self.entities)
         self._tagged: dict[str, list[str]] = defaultdict(list)
         for name, entity in self.entities.items():

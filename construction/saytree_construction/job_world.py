@@ -33,6 +33,8 @@ def job_world(job: Job, base: World | None = None, *, with_building: bool = True
         }
     document: dict[str, Any] = {"entities": entities, "facts": list(source.facts) if source else []}
     building = _building(job, base) if with_building else source and source.building
+    if job.no_go and not building:
+        building = Building(start=job.rooms[0].stance, walls=())
     if building:
         building = building.model_copy(update={"no_go": {**building.no_go, **job.no_go}})
         document["building"] = building.model_dump(mode="json")

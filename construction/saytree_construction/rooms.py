@@ -10,7 +10,7 @@ from typing import Annotated
 
 from pydantic import AfterValidator, AliasChoices, Field, TypeAdapter
 
-from saytree_behavior_lib.building import StanceTuple
+from saytree_behavior_lib.building import MAX_STROKES, StanceTuple
 from saytree_behavior_lib.documents import Items
 from saytree_behavior_lib.errors import InputError, Refusal
 from saytree_behavior_lib.names import fold
@@ -18,7 +18,6 @@ from saytree_construction.job_documents import Exported, JsonFile, Number, Whole
 
 MAX_LOCATIONS = 5_000
 MAX_ROOMS = 1_000
-MAX_STROKES = 100
 MAX_COORDINATE = 10_000.0
 OVERHEAD = 2.0
 """A location this many metres above its room's floor is on the ceiling."""

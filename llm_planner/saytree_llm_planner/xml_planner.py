@@ -12,15 +12,18 @@ from saytree_behavior_lib.formula import TRUE
 from saytree_llm_planner.commands import Command, commands_of
 from saytree_llm_planner.instruction import as_data
 from saytree_llm_planner.model import Model, ModelError, Prompt
+from saytree_tree_engine.ends import aim_of
 from saytree_tree_engine.plan import Plan, plan_tree
 from saytree_tree_engine.search import NoPlan, shortest_plan
-from saytree_tree_engine.subtrees import call, node
+from saytree_tree_engine.subtrees import call, holds, node
 from saytree_tree_engine.tree import Kind
+from saytree_tree_engine.verifier import verify
 
 REPAIRS = 2
 MOST_EXAMPLES = 6
 _TREE_TOKENS = 700
 _UNABLE = "UNABLE:"
+_SOURCE = "the model's tree"
 
 _FORMAT = f"""Answer with one behavior tree in BehaviorTree.CPP v4 XML, and nothing else. Besides the behaviors, use:
 <Sequence> runs its children in order, and fails when one fails.
@@ -58,16 +61,31 @@ class XmlPlanner:
                 raise Refusal(f"the model declined: {reply[len(_UNABLE) :].strip()}")
             # A name that the robot lacks raises a Refusal. Sent back, it would be "repaired" into the nearest one.
             try:
-                # No goal is known, but the tree must at least be able to succeed.
-                plan = replace(plan_tree(self._domain, facts, _xml_in(reply), "the model's tree", TRUE), goal=None)
+                # The tree must at least be able to succeed.
+                plan = replace(plan_tree(self._domain, facts, _xml_in(reply), _SOURCE, TRUE), goal=None)
             except InputError as error:
                 finding = str(error)
             else:
-                if plan.verdict.status != "rejected" or not repairs_left:
+                if plan.verdict.status == "proven":
+                    return self._held_to_its_aim(plan, facts)
+                if plan.verdict.status == "unproven" or not repairs_left:
                     return plan
                 finding = str(plan.verdict)
             turns += [reply, f"That tree cannot run: {finding}\nWrite the whole tree again, corrected."]
         raise ModelError(f"the model wrote no usable tree in {REPAIRS + 1} tries: {finding}")
+
+    def _held_to_its_aim(self, plan: Plan, facts: Facts) -> Plan:
+        """The model states no goal, so its actions' ends become one. A tree that can fall short ends in a check."""
+        if (goal := aim_of(plan.root)) == TRUE:
+            return plan
+        if (verdict := verify(plan.root, facts, goal)).status == "proven":
+            return replace(plan, verdict=verdict, goal=goal)
+        document = etree.fromstring(plan.xml)
+        trees = document.findall("BehaviorTree")
+        main = next((tree for tree in trees if tree.get("ID") == plan.root.tree_id), trees[0])
+        main.append(node(Kind.SEQUENCE, [*main, holds(goal)]))
+        checked = plan_tree(self._domain, facts, etree.tostring(document), _SOURCE, goal)
+        return checked if checked.verdict.status == "proven" else plan
 
     def _behavior_line(self, name: str) -> str:
         contract = self._domain.library.contracts[name]

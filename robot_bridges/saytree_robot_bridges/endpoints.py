@@ -1,19 +1,22 @@
 """Any ROS action or service, for the behaviors that a library declares in YAML."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from rosidl_parser.definition import AbstractNestedType, BasicType, NamespacedType
 
 from saytree_behavior_lib.behavior import Steps
 from saytree_behavior_lib.capabilities import Failure, Handle
+from saytree_behavior_lib.domain import Domain
 from saytree_behavior_lib.errors import InputError, unknown
-from saytree_behavior_lib.library import Library
 from saytree_behavior_lib.ros_call import RosCall, fill
 from saytree_robot_bridges.clients import Action, Service
 from saytree_robot_bridges.link import Link
 from saytree_robot_bridges.messages import interface
+
+if TYPE_CHECKING:
+    from saytree_robot_bridges.nav2 import Nav2Base
 
 _TRUTH = {"true": True, "false": False}
 
@@ -21,9 +24,10 @@ _TRUTH = {"true": True, "false": False}
 class RosEndpoints:
     """Every call of the library is checked against its type at the start, before anything moves."""
 
-    def __init__(self, link: Link, library: Library) -> None:
+    def __init__(self, link: Link, domain: Domain, base: "Nav2Base | None") -> None:
         self._link = link
-        self._calls = library.calls
+        self._library = library = domain.library
+        self._base = base
         self._servers: dict[str, Action | Service] = {}
         for name, call in library.calls.items():
             try:
@@ -32,10 +36,17 @@ class RosEndpoints:
                     _build(message, fields, {}, "")
             except (InputError, ValueError) as error:
                 raise InputError(f"{name}: {error}", library.where("behaviors", name, "ros")) from error
+            if base is None and "base" in library.contracts[name].occupies and (why := _needs_base(link, domain)):
+                message = f"{name} drives, and {why}; for that the robot's file needs a `base` section"
+                raise InputError(message, library.where("behaviors", name))
             self._servers[name] = (Action if call.action else Service)(link, kind, call.action or call.service or "")
 
     def call(self, behavior: str, values: Mapping[str, Any]) -> Handle[None]:
-        return self._link.motions.submit(self._call(self._servers[behavior], self._calls[behavior], values))
+        work = self._call(self._servers[behavior], self._library.calls[behavior], values)
+        occupies = self._library.contracts[behavior].occupies
+        if self._base and "base" in occupies:
+            return self._base.drive(work, moves_arm="arm" in occupies)
+        return self._link.motions.submit(work)
 
     def _call(self, server: Action | Service, call: RosCall, values: Mapping[str, Any]) -> Steps[None]:
         asking, answering = _parts(interface(call.type))
@@ -50,6 +61,12 @@ class RosEndpoints:
         if "success" not in call.expect and getattr(reply, "success", True) is False:
             raise Failure("false", f"{server.name} reports no success: {getattr(reply, 'message', '')}".rstrip(": "))
         _compare(reply, expected, call.expect, server.name)
+
+
+def _needs_base(link: Link, domain: Domain) -> str:
+    if domain.world.no_go:
+        return "the world has no-go zones to keep out of"
+    return "the arm must be stowed first" if link.config.arm else ""
 
 
 def _parts(kind: Any) -> tuple[Any, Any]:

@@ -1,7 +1,7 @@
 """The base, through Nav2's actions. nav2_simple_commander's own motions block without limit, so it is not used here."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -37,7 +37,14 @@ SPARE_TIME_S = 10.0
 
 
 class Nav2Base:
-    def __init__(self, link: Link, config: BaseConfig, transforms: Transforms, stow: Callable[[], Steps[None]]) -> None:
+    def __init__(
+        self,
+        link: Link,
+        config: BaseConfig,
+        transforms: Transforms,
+        stow: Callable[[], Steps[None]],
+        no_go: Iterable[Outline],
+    ) -> None:
         self.footprint = Footprint(*config.footprint)
         self._link = link
         self._config = config
@@ -50,7 +57,7 @@ class Nav2Base:
         self._enable = config.enable and Switch(link, config.enable)
         self._odometry = Feed(link, Odometry, config.odometry)
         self._estimate = config.localisation and Feed(link, PoseWithCovarianceStamped, config.localisation.topic)
-        self._mask = KeepOutMask(link, config.keep_out)
+        self._mask = KeepOutMask(link, config.keep_out, no_go)
         self._speed_limit = link.node.create_publisher(SpeedLimit, link.config.qualified(config.speed_limit), 1)
         self._share: float | None = None
         if config.nudge:
@@ -75,30 +82,33 @@ class Nav2Base:
         return stance_of(pose)
 
     def go_to(self, goal: Stance) -> Handle[None]:
-        return self._drive(self._go_to(goal))
+        return self.drive(self._go_to(goal))
 
     def spin(self, angle: float) -> Handle[None]:
         allowance = duration(abs(angle) / SLOWEST_SPIN + SPARE_TIME_S)
-        return self._drive(self._spin.call(Spin.Goal(target_yaw=float(angle), time_allowance=allowance), "blocked"))
+        return self.drive(self._spin.call(Spin.Goal(target_yaw=float(angle), time_allowance=allowance), "blocked"))
 
     def back_up(self, distance: float) -> Handle[None]:
-        return self._drive(self._creep(self._back_up, BackUp, distance))
+        return self.drive(self._creep(self._back_up, BackUp, distance))
 
     def drive_ahead(self, distance: float) -> Handle[None]:
-        return self._drive(self._creep(self._drive_ahead, DriveOnHeading, distance))
+        return self.drive(self._creep(self._drive_ahead, DriveOnHeading, distance))
 
     def limit_speed(self, share: float) -> None:
         self._share = require_share(share)
         self._publish_limit()
 
     def keep_out(self, zones: Sequence[Outline]) -> None:
-        self._mask.publish(zones)
+        self._mask.replace(zones)
 
-    def _drive(self, motion: Steps[Any]) -> Handle[None]:
-        return self._link.motions.submit(self._stowed(motion), self.stance, self._odometry.fresh)
+    def drive(self, motion: Steps[Any], *, moves_arm: bool = False) -> Handle[None]:
+        """Any motion of the base, with all that must come before and after it."""
+        return self._link.motions.submit(self._guarded(motion, moves_arm), self.stance, self._odometry.fresh)
 
-    def _stowed(self, motion: Steps[Any]) -> Steps[None]:
-        yield from self._stow()
+    def _guarded(self, motion: Steps[Any], moves_arm: bool) -> Steps[None]:
+        yield from self._mask.heeded()
+        if not moves_arm:
+            yield from self._stow()
         if self._enable:
             yield from self._enable.turn_on()
         # The limit is not latched, and a controller that has restarted has forgotten it.

@@ -28,7 +28,7 @@ def bridge_robot(link: Link, domain: Domain) -> Robot:
 def _capabilities(link: Link, domain: Domain) -> dict[str, Any]:
     config, obstacles = link.config, Obstacles(domain.world)
     watch_stops(link)
-    parts: dict[str, Any] = {"planning_scene": obstacles, "endpoints": RosEndpoints(link, domain.library)}
+    parts: dict[str, Any] = {"planning_scene": obstacles}
     if config.arm or config.head or (config.gripper and not config.gripper.state):
         joints = JointStates(link, config.joints)
     if config.gripper:
@@ -50,7 +50,9 @@ def _capabilities(link: Link, domain: Domain) -> dict[str, Any]:
     if config.base:
         from saytree_robot_bridges.nav2 import Nav2Base
 
-        parts["base"] = Nav2Base(link, config.base, transforms, parts["arm"].stow if config.arm else nothing)
+        stow = parts["arm"].stow if config.arm else nothing
+        parts["base"] = Nav2Base(link, config.base, transforms, stow, domain.world.no_go.values())
+    parts["endpoints"] = RosEndpoints(link, domain, parts.get("base"))
     parts["head"] = TrajectoryHead(link, config.head, transforms, joints) if config.head else FixedHead(link)
     if config.camera:
         from saytree_robot_bridges.camera import CameraDetector

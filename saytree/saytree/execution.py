@@ -24,6 +24,7 @@ from saytree_behavior_lib.formula import Formula, all_of, literals
 from saytree_tree_engine.checkpoints import Checkpoint
 from saytree_tree_engine.compiler import compile_tree
 from saytree_tree_engine.continuation import position_of
+from saytree_tree_engine.ends import ends_of
 from saytree_tree_engine.nodes.base import TreeNode
 from saytree_tree_engine.plan import Plan, plan_task
 from saytree_tree_engine.search import NoPlan
@@ -94,7 +95,11 @@ class Execution:
             self._plan = None
             checkpoint = _last_checkpoint(plan, root)
             is_at_end = checkpoint and not checkpoint.stages  # a forced result can end a tree anywhere
-            goal = all_of(checkpoint.standing) if checkpoint and is_at_end else plan.goal or self.progress.ends()
+            goal = (
+                all_of(checkpoint.standing)
+                if checkpoint and is_at_end
+                else plan.goal or ends_of(self.progress.succeeded)
+            )
             if root.status is NodeStatus.SUCCESS and self._context.facts.holds(goal):
                 sensing = self.tick_to_end(self._sensing(goal), shown=False, go_on=go_on, must_wait=must_wait)
                 if sensing.status is NodeStatus.SUCCESS:

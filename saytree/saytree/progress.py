@@ -7,7 +7,6 @@ from saytree.result import StepRecord
 from saytree_behavior_lib.behavior import StepEvent
 from saytree_behavior_lib.contract import Step
 from saytree_behavior_lib.facts import Facts
-from saytree_behavior_lib.formula import Effect, Formula, all_of, literals
 
 
 class Progress:
@@ -72,12 +71,3 @@ class Progress:
             for step, count in self._failures.items()
             if count >= step.contract.attempts
         }
-
-    def ends(self) -> Formula:
-        """What the actions brought about, apart from what only served a later one."""
-        ends = Facts()
-        for step in self.succeeded:
-            if step.senses is None:
-                means = tuple(literal.atom for literal in literals(step.requires) if literal.positive)
-                ends.apply(Effect(means + step.effect.deletes, step.effect.adds))
-        return all_of(ends)

@@ -67,6 +67,7 @@ def test_entities_come_from_the_job_and_the_building_from_the_base(tmp_path):
     assert "kitchen" in world.tagged("room")
     assert world.building.walls == base.building.walls
     assert list(world.building.no_go) == ["wet screed"]
+    assert list(job_world(load_job(job.folder), with_building=False).no_go) == ["wet screed"]
 
 
 def test_every_place_in_the_apartment_can_be_reached(tmp_path):

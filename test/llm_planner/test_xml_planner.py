@@ -1,5 +1,9 @@
+import pytest
+
 from helpers import WARD, calls, tree_xml
 from saytree import Mission, Options
+from saytree_behavior_lib.capabilities import Failure
+from toy_robot import ToyRobot
 
 GOOD = tree_xml('<Sequence><Drive place="station"/><Chime/></Sequence>').decode()
 
@@ -28,3 +32,35 @@ def test_an_unknown_name_is_refused_and_not_repaired(model_server):
     model_server.replies["Ring"], model_server.default = tree_xml('<Drive place="tower"/>').decode(), GOOD
     result = run(model_server)
     assert (result.status, result.model_calls) == ("refused", 1)
+
+
+DRIVE, LAMP = '<Drive place="station"/>', '<SwitchOn lamp="night_light"/>'
+TOWEL, BLANKET = (f'<Take item="{item}" place="station"/>' for item in ("towel", "blanket"))
+
+
+@pytest.mark.parametrize(
+    ("body", "goal", "status"),
+    [
+        (TOWEL, "carrying(towel)", "failed"),
+        (f"<ForceSuccess>{TOWEL}</ForceSuccess>", "carrying(towel)", "failed"),
+        (f'<Fallback>{TOWEL}<Holds fact="near(station)"/></Fallback><Chime/>', "carrying(towel)", "failed"),
+        (f"<Fallback>{TOWEL}{BLANKET}</Fallback>", "carrying(towel) or carrying(blanket)", "succeeded"),
+        (
+            f'<Fallback><Holds fact="lit(night_light)"/>{LAMP}</Fallback>',
+            "near(station) and lit(night_light)",
+            "succeeded",
+        ),
+    ],
+)
+def test_success_means_what_the_trees_actions_are_for(model_server, body, goal, status):
+    def towel_is_stuck():
+        if robot.begun[-1:] == ["Take(towel, station)"] and not robot.motion.is_canceled:
+            raise Failure("stuck", "it is stuck")
+
+    robot, model_server.default = ToyRobot(), tree_xml(f"<Sequence>{DRIVE}{body}</Sequence>").decode()
+    robot.on_watch = towel_is_stuck
+    with robot.mission(understand=None, planner="xml", **model_server.options) as mission:
+        plan = mission.plan("Do it")
+        result = mission.execute(plan)
+    assert (str(plan.goal), result.status, len(model_server.requests)) == (goal, status, 1)
+    assert ("it is stuck" in result.message) == (status == "failed")

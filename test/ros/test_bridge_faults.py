@@ -9,6 +9,7 @@ import pytest
 from helpers import domain_of
 from ros.waiting import eventually
 from saytree.ros.hardware import bridged_platform, examine_robot, open_link
+from saytree_behavior_lib.behavior import Context
 from saytree_behavior_lib.capabilities import Failure
 from saytree_behavior_lib.errors import InputError
 from saytree_behavior_lib.poses import Pose, Stance
@@ -245,14 +246,57 @@ def test_the_doctor_names_what_is_missing_and_a_skewed_clock(fake):
     assert len(problems) == 4
 
 
-def ros_domain(**calls):
-    behaviors = {name: {"tag": name, "ports": {"spot": "location"}, "ros": call} for name, call in calls.items()}
-    return domain_of({"behaviors": behaviors}, {"entities": {"dock": {"is": ["location"], "stance": [1, 2, 0.5]}}})
+SPIN = {"action": "spin", "type": "nav2_msgs/action/Spin"}
+
+
+def ros_domain(no_go=(), occupies=(), **calls):
+    contract = {"ports": {"spot": "location"}, "effects": "not near(_) and near(spot)", "occupies": list(occupies)}
+    behaviors = {name: {"tag": name, "ros": call, **contract} for name, call in calls.items()}
+    world = {
+        "entities": {"dock": {"is": ["location"], "stance": [1, 2, 0.5]}},
+        "facts": ["near(dock)"],
+        "building": {"start": [0, 0, 0], "walls": [], "no_go": dict(no_go)},
+    }
+    return domain_of({"facts": {"near": {"args": "location"}}, "behaviors": behaviors}, world)
+
+
+def test_no_drive_starts_until_nav2_reads_the_worlds_no_go_zones(fake, connect):
+    from nav_msgs.msg import OccupancyGrid
+
+    from saytree_robot_bridges.messages import LATCHED
+
+    domain, masks = ros_domain({"pit": [[3, 3], [5, 3], [5, 4], [3, 4]]}, Turn=SPIN), []
+    fake.write_file(base={"keep_out": {}})
+    reader = fake.node.create_subscription(OccupancyGrid, "keepout_filter_mask", masks.append, LATCHED)
+    rig = connect(domain, server=0.2)
+    (mask,) = rig.until(lambda: masks)
+    assert np.count_nonzero(mask.data) * mask.info.resolution**2 == pytest.approx(2, rel=0.15)
+    assert (mask.info.origin.position.x, mask.info.width / mask.info.height) == pytest.approx((3, 2), abs=0.1)
+    fake.spinner.soon(lambda: fake.node.destroy_subscription(reader))
+    rig.until(lambda: rig.link.problems(0, servers=True)["keep-out filter"])
+    for drive in (rig.robot.base.go_to(GOAL), rig.robot.endpoints.call("Turn", {"spot": "dock"})):
+        assert "KeepoutFilter" in str(rig.failure(drive))
+    assert not fake.log
+
+
+@pytest.mark.parametrize("occupies", [[], ["base", "arm"]])
+def test_a_call_that_drives_is_guarded_like_any_drive(fake, connect, occupies):
+    domain, fake.tool = ros_domain(occupies=occupies, Turn=SPIN), Pose(np.array([0.8, 0.0, 1.0]))
+    rig = connect(domain)
+    context = Context(domain.world, domain.starting_facts(), rig.link, rig.robot)
+    node = domain.library.code["Turn"](domain.step("Turn", ["dock"]), context)
+    node.tick_once()
+    assert bool([*context.facts]) == bool(occupies)
+    rig.until(lambda: node.tick_once() or node.status.name == "SUCCESS")
+    assert fake.log[0] == ("spin asked" if occupies else "reach asked")
+    fake.silent = {"tf"}
+    rig.link.config = rig.link.config.model_copy(update={"timeouts": Timeouts(sensor=0.2)})
+    rig.until(lambda: any(rig.link.problems(0, servers=False).values()))
+    assert rig.failure(rig.robot.endpoints.call("Turn", {"spot": "dock"})).cause == "lost"
+    assert fake.log.count("spin asked") == 1
 
 
 def test_a_behavior_in_yaml_calls_an_action_or_a_service(fake, connect):
-    from saytree_behavior_lib.behavior import Context
-
     pose = {"position": {"x": "{spot.x}", "y": "{spot.y}"}, "orientation": {"z": "{spot.qz}", "w": "{spot.qw}"}}
     domain = ros_domain(
         Dock={

@@ -128,7 +128,7 @@ def test_stop_and_pause_do_not_wait_for_the_model():
         may_answer.wait(30)
         raise ModelError("too late")
 
-    with ward_mission(lambda event: isinstance(event, Paused) and mission.say("stop"), planner=planner) as mission:
+    with ward_mission(lambda event: isinstance(event, Paused) and mission.say("stop"), understand=planner) as mission:
         reply = mission.say("the lamp too", after="carrying(jug)")
         result = mission.run(goal=DELIVERY)
     may_answer.set()

@@ -9,10 +9,11 @@ import time
 from contextlib import contextmanager
 from itertools import repeat
 from random import Random
+from types import SimpleNamespace
 
 import pytest
 
-from helpers import JOB, WARD_OPTIONS, ModelServer, calls, tree_xml
+from helpers import JOB, WARD, WARD_OPTIONS, ModelServer, calls, tree_xml
 from saytree import hangs
 from saytree.cli import main
 from saytree.events import Stepped
@@ -117,7 +118,7 @@ def test_words_that_the_model_cannot_read_stop_the_run_and_are_read_on_resume(tm
     with ModelServer() as server:
         server.default = lambda: may_answer.wait(30) and "no"
         timeout_s = 0.2 if reason == "did not answer" else 30
-        with robot.mission(planner=None, run_dir=tmp_path, model_timeout_s=timeout_s, **server.options) as mission:
+        with robot.mission(understand=None, run_dir=tmp_path, model_timeout_s=timeout_s, **server.options) as mission:
             if reason == "cannot reach the model":
                 server.__exit__()
             mission.say("light the lamp too", after="carrying(jug)")
@@ -176,3 +177,14 @@ def test_a_damaged_journal_gives_one_line_and_never_a_traceback(cli, journals, t
             refusals += run.code == 2
             assert run.code != 2 or run.err.splitlines()[-1].startswith("error: "), seed
     assert 0 < refusals < 2 * DAMAGES
+
+
+def test_outside_a_job_too_the_base_is_told_of_no_go_zones_and_stopped_in_one(tmp_path):
+    building = "building: {start: [0, 0, 0], walls: [], no_go: {pit: [[1, -1], [2, -1], [2, 1], [1, 1]]}}"
+    (world := tmp_path / "world.yaml").write_text(WARD["world"].read_text() + building)
+    robot, told = ToyRobot(), []
+    robot.base = SimpleNamespace(keep_out=told.extend, stance=lambda: (1.5 * bool(robot.begun), 0, 0))
+    with robot.mission(world=world) as mission:
+        result = mission.run(goal=DELIVERY)
+    assert (len(told), result.status, result.steps, robot.is_moving) == (1, "failed", (), False)
+    assert "no-go zone 'pit'" in result.message

@@ -1,6 +1,7 @@
 import math
 
 from saytree_behavior_lib.behavior import Behavior, Steps, wait
+from saytree_behavior_lib.building import MAX_STROKES
 from saytree_behavior_lib.capabilities import Failure
 from saytree_behavior_lib.contract import Contract, Quantity
 from saytree_behavior_lib.formula import Atom
@@ -18,7 +19,7 @@ class PaintWall(Behavior):
         tag="roll paint on the wall at a location",
         example="paint the {location}",
         ports={"location": "wall", "strokes": "strokes"},
-        quantities={"strokes": Quantity(least=1, most=20, default=2, whole=True)},
+        quantities={"strokes": Quantity(least=1, most=MAX_STROKES, default=2, whole=True)},
         requires="near(location)",
         effects="painted(location)",
         occupies=("base", "arm"),
@@ -45,7 +46,8 @@ class PaintWall(Behavior):
             rolling.note_progress()  # a roller that is told to stop runs on for a centimetre or two
         if rolling.lanes_done >= lanes:
             return
-        mapped = survey(building, stance_of(self.context, location), painter.roller) if building else Survey()
+        stance = stance_of(self.context, location)
+        mapped = survey(building, stance, painter.roller) if building and building.walls else Survey()
         yield from stow(painter)
         wall = yield from park(self.context, self.robot, location)
         layout = lay_out_lanes(wall, mapped, painter.roller)

@@ -8,7 +8,7 @@ import numpy as np
 import shapely
 from pydantic import AliasChoices, Field, ValidationError
 
-from saytree_behavior_lib.building import PATCH_WIDTH, WALL_STANDOFF, StanceTuple
+from saytree_behavior_lib.building import MAX_STROKES, PATCH_WIDTH, WALL_STANDOFF, StanceTuple
 from saytree_behavior_lib.documents import first_problem
 from saytree_behavior_lib.errors import InputError
 from saytree_construction.bim.ifc_file import squeezed
@@ -17,7 +17,7 @@ from saytree_construction.bim.placement import Placement, in_patch, rounded
 from saytree_construction.bim.survey import Marker, Survey
 from saytree_construction.clearance import ahead
 from saytree_construction.job_documents import Exported, WholeNumber
-from saytree_construction.rooms import MAX_STROKES, OVERHEAD
+from saytree_construction.rooms import OVERHEAD
 
 USUAL_STROKES = 2
 _FARTHEST_MOVE = 1.1

@@ -14,6 +14,7 @@ from saytree.execution import Execution
 from saytree.inbox import ORDER_REPLIES, SIMULATED_TICK_S, TOO_EARLY, TOO_LATE, Inbox, Words, consent
 from saytree.jobs.agenda import SET_ARM_SPEED, SET_SPEED
 from saytree.jobs.wording import difference
+from saytree.no_go import ZoneKeeper
 from saytree.options import Options
 from saytree.read_back import Reader
 from saytree.result import Reply, Result, Status
@@ -62,6 +63,7 @@ class PlanRun:
         self._setting = setting
         self._facts = context.facts
         self._is_hardware = is_hardware
+        self._zones = ZoneKeeper(context)
         context = replace(context, hold=self._hold)
         self._execution = Execution(setting.domain, context, self._on_event, setting.controls, speed)
         self._plan = plan
@@ -80,6 +82,7 @@ class PlanRun:
         setting = self._setting
         on_replan = self._on_replan if setting.options.recovery else None
         try:
+            self._zones.adopt({})
             outcome = self._restore(limits)
             while outcome[0] == "unfinished" and not self._ending:
                 self._is_outdated = False
@@ -112,6 +115,8 @@ class PlanRun:
     def _go_on(self) -> bool:
         """Answer what is ready, and say whether this tree is still the one to tick."""
         inbox = self._setting.inbox
+        if trespass := self._zones.trespass():
+            self._ending = ("failed", trespass)
         if self._execution.is_standing_still and not self._ending:
             patience_s = 0.0 if self._is_hardware else SIMULATED_TICK_S
             if inbox.is_pending(self._facts):

@@ -118,8 +118,8 @@ class JobRun:
             heard := self._dialogue.next_ready(state.take_in, state.is_answer, patience_s)
         ):
             self._respond(heard)
-        if zone := self._rules.trespass():
-            self._ending = ("failed", f"the robot entered the no-go zone {zone!r}, and was stopped")
+        if trespass := self._rules.zones.trespass():
+            self._ending = ("failed", trespass)
         if state.proposal and self._waiting_since is None and state.current is None:
             self._waiting_since = now
         if self._waiting_since is not None and not self._dialogue.is_pending(self._context.facts):

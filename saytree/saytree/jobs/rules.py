@@ -2,15 +2,14 @@
 
 import math
 from collections.abc import Callable
-from contextlib import suppress
 from datetime import datetime
 
 from saytree.jobs.agenda import PAINT, Agenda, Hours, Rules
 from saytree.jobs.wording import in_words
-from saytree.jobs.zones import distance_to
+from saytree.no_go import ZoneKeeper
 from saytree_behavior_lib.behavior import Context
-from saytree_behavior_lib.building import WALL_STANDOFF, Outline
-from saytree_behavior_lib.capabilities import Failure, is_fitted
+from saytree_behavior_lib.building import WALL_STANDOFF
+from saytree_behavior_lib.capabilities import is_fitted
 from saytree_behavior_lib.contract import Step
 
 STALE_AFTER_S = 0.5
@@ -39,20 +38,12 @@ class RuleKeeper:
         self._context = context
         self._today = today
         self._rules = Rules()
-        self._zones: dict[str, Outline] = {}
-        self._inside: set[str] = set()
         self._too_near_at = -math.inf
+        self.zones = ZoneKeeper(context)
 
     def adopt(self, rules: Rules) -> None:
-        building, robot = self._context.world.building, self._context.robot
-        zones: dict[str, Outline] = {**(building.no_go if building else {}), **rules.no_go}
         self._rules = rules
-        if zones != self._zones:
-            self._zones = zones
-            # A zone that is declared round the robot is one to leave, not one that it has entered.
-            self._inside = self._zones_entered()
-            if robot:
-                robot.base.keep_out(list(zones.values()))
+        self.zones.adopt(rules.no_go)
 
     def objection(self, step: Step) -> str | None:
         """Why the step must wait, if it must."""
@@ -64,19 +55,6 @@ class RuleKeeper:
         now = self._minute()
         waits = (wait for wait in range(MINUTES_A_DAY) if not _closed(self._rules, (now + wait) % MINUTES_A_DAY))
         return next(waits, MINUTES_A_DAY)
-
-    def trespass(self) -> str | None:
-        """The zone that the robot has just driven into. Paths avoid zones, so this means that something is wrong."""
-        before = self._inside
-        with suppress(Failure):  # with its position unknown, the drive itself fails
-            self._inside = self._zones_entered()
-        return min(self._inside - before, default=None)
-
-    def _zones_entered(self) -> set[str]:
-        if not (self._zones and self._context.robot):
-            return set()
-        position = self._context.robot.base.stance()[:2]
-        return {name for name, outline in self._zones.items() if not distance_to(outline, position)}
 
     def _minute(self) -> int:
         now = self._today()
