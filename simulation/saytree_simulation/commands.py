@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Generator
+from contextvars import ContextVar
 from typing import Any, Generic, TypeVar
 
 from saytree_behavior_lib.capabilities import Failure
@@ -28,6 +29,12 @@ def pass_tick() -> Work[Canceled | None]:
     return None
 
 
+def heed_cancel() -> None:
+    """Raise `Canceled` now if another thread has canceled this work. For long sums, done while the robot is at rest."""
+    if (command := _PROCEEDING.get()) and command.take_cancel():
+        raise Canceled()
+
+
 class Command(Generic[_Value]):
     """The handle of some work."""
 
@@ -49,10 +56,16 @@ class Command(Generic[_Value]):
     def cancel(self) -> None:
         self._cancel_asked = True
 
+    def take_cancel(self) -> bool:
+        """Whether there is a cancel that the work has not been told of. The caller must tell it."""
+        if is_news := self._cancel_asked and not self._cancel_sent:
+            self._cancel_sent = True
+        return is_news
+
     def proceed(self) -> None:
+        before = _PROCEEDING.set(self)
         try:
-            if self._cancel_asked and not self._cancel_sent:
-                self._cancel_sent = True
+            if self.take_cancel():
                 self._work.throw(Canceled())
             else:
                 next(self._work)
@@ -60,6 +73,11 @@ class Command(Generic[_Value]):
             self._outcome = (end.value,)
         except Failure as failure:
             self._outcome = failure
+        finally:
+            _PROCEEDING.reset(before)
+
+
+_PROCEEDING: ContextVar[Command[Any] | None] = ContextVar("proceeding", default=None)
 
 
 class Queue:
@@ -72,6 +90,11 @@ class Queue:
         command = Command(work)
         self._commands.append(command)
         return command
+
+    def cancel(self) -> None:
+        """Safe from any thread or signal."""
+        for command in self._commands.copy():
+            command.cancel()
 
     def proceed(self) -> None:
         if self._commands:

@@ -8,6 +8,7 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from saytree_behavior_lib.poses import Array, Pose
+from saytree_simulation.commands import heed_cancel
 from saytree_simulation.models import site_pose
 
 POSITION_TOLERANCE = 0.0005
@@ -36,6 +37,7 @@ class Kinematics:
 
     def solve(self, tool: Pose, start: Array) -> Array | None:
         """The angles near `start` that put the tool at a pose, or None."""
+        heed_cancel()
         self._task.set_target(
             mink.SE3.from_rotation_and_translation(mink.SO3.from_matrix(tool.rotation), tool.position)
         )

@@ -7,6 +7,7 @@ import numpy as np
 from ompl import base, geometric, util
 
 from saytree_behavior_lib.poses import Array
+from saytree_simulation.commands import heed_cancel
 
 MAX_ITERATIONS = 1500
 """A count, since with a time limit the result would depend on the machine."""
@@ -24,8 +25,13 @@ def find_path(
     rng: np.random.Generator,
 ) -> Array | None:
     """Waypoints from start to goal, about `resolution` apart, or None."""
+
+    def is_valid(point: Array) -> bool:
+        heed_cancel()
+        return bool(is_free(point))
+
     line = _resample(np.array([start, goal]), resolution)
-    if all(map(is_free, line)):
+    if all(map(is_valid, line)):
         return line
 
     # OMPL seeds each new sampler from one global stream, so everything below is made afresh.
@@ -37,7 +43,7 @@ def find_path(
         box.setHigh(axis, max(bounds[1][axis], start[axis], goal[axis]))
     space.setBounds(box)
     setup = geometric.SimpleSetup(space)
-    setup.setStateValidityChecker(lambda state: bool(is_free(np.array(state[0:size]))))
+    setup.setStateValidityChecker(lambda state: is_valid(np.array(state[0:size])))
     information = setup.getSpaceInformation()
     information.setStateValidityCheckingResolution(resolution / space.getMaximumExtent())
     ends = space.allocState(), space.allocState()

@@ -38,6 +38,7 @@ class Simulator:
         motion = self._motion = Motion(self.physics.servos, CollisionModel(plan), planning)
         claw, detector = Claw(self.physics.servos), CameraDetector(Camera(self.physics, sensing), plan)
         self._queues = (motion.queue, claw.queue, detector.queue)
+        self._detector = detector
         self._ticks = 0
         self.clock: Clock = self
         self._base = PlanarBase(motion, plan, Marks(self.physics, plan, ranging))
@@ -60,6 +61,11 @@ class Simulator:
         self._ticks += 1
         self._referee.judge()
         self.faults.after_tick(self.now(), self._base.route, is_tucked=self._motion.posture() is not None)
+
+    def interrupt(self) -> None:
+        """Cancel the motion and the look under way, even in mid-tick. Safe from any thread or signal."""
+        self._motion.queue.cancel()
+        self._detector.queue.cancel()
 
     def inject(self, kind: str) -> None:
         """Have one of FAULTS strike at its next chance. Safe from any thread."""

@@ -50,7 +50,7 @@ class HuskySimulator:
         self._crates = Crates(physics, self._strikes, solids, self.referee.stances.values())
         self._worker = Worker(physics, self._strikes, solids, self.referee, visiting)
 
-        motions = Queue()  # the base and the arm never move together
+        motions = self._motions = Queue()  # the base and the arm never move together
         self._localisation, self._people = Localisation(physics, drifting), PeopleTracker(physics, tracking)
         self.lidar = RayLidar(physics, ranging)
         wheels, sensors = (
@@ -80,6 +80,10 @@ class HuskySimulator:
         self._worker.after_tick(base.goal)
         if self._ticks % TICKS_A_REPORT == 0:
             self._people.publish(self.now())
+
+    def interrupt(self) -> None:
+        """Cancel the motion under way, even in mid-tick. Safe from any thread or signal."""
+        self._motions.cancel()
 
     def inject(self, kind: str) -> None:
         """Have one of FAULTS strike at its next chance. Safe from any thread."""
