@@ -121,6 +121,9 @@ class XmlPlanner:
 
 
 def _xml_in(reply: str) -> bytes:
-    """The tree without any prose or code fence around it."""
-    found = re.search(r"<root\b.*</root>", reply, re.DOTALL)
-    return (found[0] if found else reply).encode()
+    """The tree without any prose or code fence around it, and with the outer elements that small models leave out."""
+    found = re.search(r"<root\b.*</root>", reply, re.DOTALL) or re.search(r"<[A-Z].*>", reply, re.DOTALL)
+    xml = found[0] if found else reply
+    if found and "<BehaviorTree" not in xml:
+        xml = f'<BehaviorTree ID="Main">{re.sub(r"</?root[^>]*>", "", xml)}</BehaviorTree>'
+    return (f'<root BTCPP_format="4">{xml}</root>' if xml.startswith("<BehaviorTree") else xml).encode()

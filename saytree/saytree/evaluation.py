@@ -10,13 +10,13 @@ from typing import Literal
 from pydantic import Field, ValidationError
 
 from saytree.jobs.agenda import NAVIGATE, PAINT
+from saytree.judging import Judge
 from saytree.mission import Mission
 from saytree.result import Result
 from saytree_behavior_lib.documents import Many, Schema, first_problem, read_bytes
-from saytree_behavior_lib.domain import Domain
 from saytree_behavior_lib.errors import InputError, Refusal
 from saytree_behavior_lib.facts import Facts
-from saytree_behavior_lib.formula import ANY, Atom, Effect, Formula
+from saytree_behavior_lib.formula import Effect, Formula
 from saytree_construction.job import Job
 from saytree_llm_planner.instruction import clean_instruction
 
@@ -84,7 +84,7 @@ def read_cases(path: Path, mission: Mission) -> list[Case]:
 def evaluate(mission: Mission, cases: Sequence[Case]) -> Iterator[Outcome]:
     """Run each case from the world's starting facts. The mission must be a dry run."""
     assert mission.options.dry_run
-    passing = _passing_facts(mission.domain)
+    judge = Judge(mission.domain)
     for case in cases:
         start = mission.domain.starting_facts()
         start.apply(case.start)
@@ -99,7 +99,7 @@ def evaluate(mission: Mission, cases: Sequence[Case]) -> Iterator[Outcome]:
                 result = replace(result, status=answer.status, message=answer.message)
         else:
             result = _converse(mission, case)
-        yield Outcome(case, result, *_judge(case, result, start, mission, passing))
+        yield Outcome(case, result, *_grade(case, result, start, mission, judge))
 
 
 def _converse(mission: Mission, case: Case) -> Result:
@@ -132,7 +132,7 @@ def _case(line: bytes, number: int, mission: Mission, where: str) -> Case:
         raise InputError(str(error), where) from error
 
 
-def _judge(case: Case, result: Result, start: Facts, mission: Mission, passing: set[str]) -> tuple[Grade | None, str]:
+def _grade(case: Case, result: Result, start: Facts, mission: Mission, judge: Judge) -> tuple[Grade | None, str]:
     if not (case.goals or case.must_decline or case.job):
         return None, result.message
     if result.status in ("refused", "question"):
@@ -142,30 +142,9 @@ def _judge(case: Case, result: Result, start: Facts, mission: Mission, passing: 
     if case.job and mission.job:
         fault = _fault_in_painting(case.job, result, mission.job)
     else:
-        fault = _fault_in_steps(case, result, start, mission.domain, passing) if case.goals else "should have declined"
+        steps = [mission.domain.step(step.behavior, [*map(str, step.ports.values())]) for step in result.steps]
+        fault = judge.fault(case.goals, start, steps) if case.goals else "should have declined"
     return "wrong" if fault else "right", fault
-
-
-def _fault_in_steps(case: Case, result: Result, start: Facts, domain: Domain, passing: set[str]) -> str:
-    *on_the_way, goal = case.goals
-    facts = Facts(start)
-    for effect in [
-        Effect(),
-        *(domain.step(step.behavior, [*map(str, step.ports.values())]).effect for step in result.steps),
-    ]:
-        facts.apply(effect)
-        if on_the_way and facts.holds(on_the_way[0]):
-            on_the_way.pop(0)
-    if not facts.holds(goal):
-        return "goal not met"
-    if on_the_way:
-        return "wrong order"
-    end = set(facts)
-    changed = {fact for fact in end ^ set(start) if fact.name not in passing}
-    for subject in sorted({fact.args[0] for fact in changed}):
-        if Facts(end ^ {fact for fact in changed if fact.args[0] == subject}).holds(goal):
-            return f"changed {subject} unasked"
-    return ""
 
 
 def _fault_in_painting(expected: PaintedJob, result: Result, job: Job) -> str:
@@ -181,14 +160,3 @@ def _fault_in_painting(expected: PaintedJob, result: Result, job: Job) -> str:
             if not math.isclose(speed, expected.speed.get(wall.number, 1), abs_tol=0.01):
                 return f"speed {speed} on the way to {wall.number}"
     return "" if tuple(painted) == expected.painted else f"painted {painted}"
-
-
-def _passing_facts(domain: Domain) -> set[str]:
-    """Facts of the robot itself, which change on the way to anything: its pose, where it is and what it has seen."""
-    passing = {name for name, kind in domain.library.facts.items() if not kind.args}
-    for template in map(domain.template, domain.library.contracts):
-        for fact in template.effect.adds:
-            observed = template.contract.type == "perception" and template.senses is None
-            if observed or Atom(fact.name, (ANY,) * len(fact.args)) in template.effect.deletes:
-                passing.add(fact.name)
-    return passing

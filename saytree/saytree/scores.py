@@ -18,6 +18,7 @@ class Score:
     feasible: int
     median_s: float
     p95_s: float
+    model_calls: int
 
     @classmethod
     def of(cls, outcomes: Sequence[Outcome]) -> "Score":
@@ -25,10 +26,12 @@ class Score:
         median_s, p95_s = np.percentile([outcome.result.plan_s for outcome in outcomes], [50, 95])
         grades: Counter[str] = Counter(outcome.grade for outcome in outcomes if outcome.grade)
         executable = sum(outcome.result.status == "succeeded" for outcome in feasible)
-        return cls(len(outcomes), grades, executable, len(feasible), float(median_s), float(p95_s))
+        calls = sum(outcome.result.model_calls for outcome in outcomes)
+        return cls(len(outcomes), grades, executable, len(feasible), float(median_s), float(p95_s), calls)
 
     def __str__(self) -> str:
-        timing, grades = f"median plan {self.median_s:.2f} s, 95% within {self.p95_s:.2f} s", self.grades
+        timing = f"median plan {self.median_s:.2f} s, 95% within {self.p95_s:.2f} s, {self.model_calls} model calls"
+        grades = self.grades
         if not grades:
             return f"{self.cases} cases; {timing}"
         return (

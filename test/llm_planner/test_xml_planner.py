@@ -22,6 +22,13 @@ def test_the_verifiers_finding_goes_back_for_repair(model_server):
     assert all(part in system["content"] for part in ("sound the chime", "near(bed_1)", "thick grey blanket"))
 
 
+@pytest.mark.parametrize("form", ["Here: {}", "<root>{}</root>", '<BehaviorTree ID="Ring">{}</BehaviorTree>'])
+def test_the_outer_elements_may_be_left_out(model_server, form):
+    model_server.default = form.format('<Sequence><Drive place="station"/><Chime/></Sequence>')
+    result = run(model_server)
+    assert (calls(result), result.model_calls) == (["Drive(station)", "Chime()"], 1)
+
+
 def test_repairs_are_bounded_and_a_bad_tree_never_runs(model_server):
     for model_server.default in (tree_xml("<Chime/>").decode(), "<root><oops"):
         result = run(model_server)

@@ -14,6 +14,7 @@ from saytree.options import Options
 from saytree.result import Result
 from saytree.scores import report
 from saytree_llm_planner.choice import ModelChoice
+from saytree_llm_planner.model import ModelError
 
 
 def eval_command(arguments: Namespace, options: Options, terminal: Terminal) -> int:
@@ -25,12 +26,18 @@ def eval_command(arguments: Namespace, options: Options, terminal: Terminal) -> 
 
     with Mission(options, listen) as mission:
         cases = read_cases(Path(arguments.cases), mission)
+        try:
+            mission.prepare()
+        except ModelError as error:  # it says nothing of how well the model reads, so it gets no score
+            terminal.error(str(error), None)
+            return 1
         for outcome in evaluate(mission, cases):
             outcomes.append(outcome)
             case, result = outcome.case, outcome.result
             line = f"{outcome.grade or result.status:9} {case.id}: {json.dumps(case.say, ensure_ascii=False)}"
             graded = {"grade": outcome.grade, "why": outcome.why} if outcome.grade else {}
-            terminal.output(f"{line} {outcome.why}".rstrip(), {"id": case.id, **result.as_json(), **graded})
+            labels = {"id": case.id, "kind": case.kind, "say": case.say}
+            terminal.output(f"{line} {outcome.why}".rstrip(), labels | result.as_json() | graded)
     for line in report(outcomes):
         terminal.note(line)
     return int(all(outcome.result.status == "failed" for outcome in outcomes))
