@@ -4,11 +4,11 @@ import math
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import ndimage, sparse
+from scipy import ndimage
 from scipy.fft import irfft2, next_fast_len, rfft2
-from scipy.sparse.csgraph import dijkstra
 
 from saytree_behavior_lib.poses import Array, Stance
+from saytree_simulation.commands import heed_cancel
 from saytree_simulation.husky.obstacles import TURNING_RADIUS, swept_distances
 
 CELL = 0.05
@@ -19,7 +19,7 @@ REVERSING_COST = 5.0
 """For a metre. The lidar is blind to the rear."""
 
 _TURN = math.tau / HEADINGS
-_STEPS = [(round(math.cos(k * _TURN)), round(math.sin(k * _TURN))) for k in range(HEADINGS)]
+_STEPS = np.array([(round(math.cos(k * _TURN)), round(math.sin(k * _TURN))) for k in range(HEADINGS)])
 
 
 class Lattice:
@@ -40,21 +40,18 @@ class Lattice:
         taken[[0, -1]] = taken[:, [0, -1]] = True
 
         fits, turns = _free_cells(taken, berth + CELL / math.sqrt(2))
-        self._nodes = np.argwhere(fits)
-        """Heading, x and y."""
-        numbers = np.full(fits.shape, -1)
-        numbers[fits] = np.arange(len(self._nodes))
-        self._costs, self._next = np.full(len(self._nodes), np.inf), np.full(len(self._nodes), -1)
-        if (target := numbers[0, *self._origin]) >= 0:
-            graph = _reversed_graph(numbers, turns, len(self._nodes))
-            self._costs, self._next = dijkstra(graph, indices=target, return_predecessors=True)
+        self._shape = fits.shape
+        """A node is a flat index into heading, x and y."""
+        self._costs, self._next = _spread(fits, turns, int(np.ravel_multi_index((0, *self._origin), fits.shape)))
 
     def entries(self, start: Stance, within: float) -> list[int]:
         """The nodes near a stance that lead to the goal, the most promising first."""
         cell = self._goal.to_local(np.array(start[:2])) / CELL + self._origin
-        distances = CELL * np.hypot(*(self._nodes[:, 1:] - cell).T)
-        near = np.flatnonzero((distances < within) & np.isfinite(self._costs))
-        return list(near[np.argsort(self._costs[near] + 3 * distances[near], kind="stable")])
+        distances = CELL * np.hypot(*(np.indices(self._shape[1:]) - cell[:, np.newaxis, np.newaxis])).ravel()
+        cells = np.flatnonzero(distances < within)
+        near = np.add.outer(len(distances) * np.arange(HEADINGS), cells).ravel()
+        promise = self._costs[near] + 3 * np.tile(distances[cells], HEADINGS)
+        return list(near[np.argsort(promise, kind="stable")[: np.isfinite(promise).sum()]])
 
     def way_from(self, node: int) -> list[Stance]:
         """Each is one step or one turn from the one before, and the last is the goal."""
@@ -64,8 +61,9 @@ class Lattice:
         return [self.stance(node) for node in way]
 
     def stance(self, node: int) -> Stance:
-        x, y = self._goal.to_map(CELL * (self._nodes[node, 1:] - self._origin)).tolist()
-        return Stance(x, y, self._goal.yaw + _TURN * int(self._nodes[node, 0]))
+        heading, *cell = np.unravel_index(node, self._shape)
+        x, y = self._goal.to_map(CELL * (np.array(cell) - self._origin)).tolist()
+        return Stance(x, y, self._goal.yaw + _TURN * int(heading))
 
 
 def _free_cells(taken: NDArray[np.bool_], berth: float) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
@@ -76,6 +74,7 @@ def _free_cells(taken: NDArray[np.bool_], berth: float) -> tuple[NDArray[np.bool
     spectrum = rfft2(taken.astype(np.float32), size)
 
     def free(headings: Array) -> NDArray[np.bool_]:
+        heed_cancel()
         swept = swept_distances(x, y, headings) <= berth
         overlap = irfft2(spectrum * rfft2(swept.astype(np.float32), size), size)
         return np.asarray(overlap[half:, half:][: len(taken), : taken.shape[1]] < 0.5)
@@ -87,16 +86,36 @@ def _free_cells(taken: NDArray[np.bool_], berth: float) -> tuple[NDArray[np.bool
     return np.array(fits * 2), np.array(turns * 2)
 
 
-def _reversed_graph(numbers: NDArray[np.intp], turns: NDArray[np.bool_], count: int) -> sparse.csr_array:
+def _spread(fits: NDArray[np.bool_], turns: NDArray[np.bool_], target: int) -> tuple[Array, NDArray[np.int32]]:
+    """Each node's cost to the target, and the node that comes next.
+
+    This is Dijkstra's search, a ring at a time. SciPy's holds Python's lock, and so a Stop, until it has ended.
+    """
+    plane, count = fits[0].size, fits.size
     # Driving next to things costs up to half as much again.
-    room = CELL * ndimage.distance_transform_edt((numbers >= 0).all(axis=0))
-    toll = 1.5 - np.minimum(room, 0.5)
-    sources, targets, costs = [], [], []
-    for heading, (dx, dy) in enumerate(_STEPS):
-        here, ahead = numbers[heading], np.roll(numbers[heading], (-dx, -dy), axis=(0, 1))
-        drives, left, turnable = (here >= 0) & (ahead >= 0), numbers[(heading + 1) % HEADINGS], turns[heading]
-        driving, turning = CELL * math.hypot(dx, dy) * toll[drives], TURN_COST * toll[turnable]
-        sources += [here[drives], ahead[drives], here[turnable], left[turnable]]
-        targets += [ahead[drives], here[drives], left[turnable], here[turnable]]
-        costs += [driving, REVERSING_COST * driving, turning, turning]
-    return sparse.csr_array((np.concatenate(costs), (np.concatenate(targets), np.concatenate(sources))), (count, count))
+    toll = 1.5 - np.minimum(CELL * ndimage.distance_transform_edt(fits.all(axis=0)), 0.5).ravel()
+    strides, lengths = _STEPS @ (fits.shape[2], 1), CELL * np.hypot(*_STEPS.T)
+    is_free, may_turn = fits.ravel(), turns.ravel()
+    costs, following = np.full(count, np.inf), np.full(count, -1, np.int32)
+    front = np.array([target] if is_free[target] else [], np.intp)
+    costs[front] = 0.0
+    while len(front):
+        heed_cancel()
+        # No move costs less than CELL, so nothing in the ring can still get cheaper.
+        is_settled = (so_far := costs[front]) < so_far.min() + CELL
+        ring, so_far, fronts = front[is_settled], so_far[is_settled], [front[~is_settled]]
+        heading, cell = np.divmod(ring, plane)
+        stride, length, here = strides[heading], lengths[heading], toll[cell]
+        left, right = (ring + plane) % count, (ring - plane) % count
+        for before, is_possible, cost in (
+            (ring - stride, is_free[ring - stride], length * toll[cell - stride]),
+            (ring + stride, is_free[ring + stride], REVERSING_COST * length * here),
+            (left, may_turn[ring], TURN_COST * here),
+            (right, may_turn[right], TURN_COST * here),
+        ):
+            known, total = costs[before], so_far + cost
+            is_better = is_possible & (total < known)
+            fronts.append(before[is_better & np.isinf(known)])
+            costs[before[is_better]], following[before[is_better]] = total[is_better], ring[is_better]
+        front = np.concatenate(fronts)
+    return costs, following

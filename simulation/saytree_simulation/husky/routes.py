@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 
 from saytree_behavior_lib.poses import Array, Stance, wrap
+from saytree_simulation.commands import heed_cancel
 from saytree_simulation.husky.lattice import Lattice
 from saytree_simulation.husky.obstacles import gap, is_clear
 
@@ -23,11 +24,15 @@ _Test = Callable[[Route], bool]
 
 
 def find_route(layers: Sequence[Array], start: Stance, goal: Stance) -> Route | None:
+    def keeps(berth: float, route: Route) -> bool:
+        heed_cancel()
+        return is_clear(layers, route, berth)
+
     points = np.vstack(layers)
     for berth in BERTHS:
         if gap(points, goal, goal) <= berth:
             continue
-        is_free = partial(is_clear, layers, berth=berth)
+        is_free = partial(keeps, berth)
         if is_free(route := direct(start, goal)):
             return route
         for margin in DETOURS:
