@@ -16,13 +16,14 @@ SIGN_IN = """<!doctype html><html lang="en"><meta charset="utf-8"><meta name="vi
 <title>saytree console</title><link rel="stylesheet" href="/static/css/base.css"><form class="sign-in" action="/">
 <h1>saytree console</h1><label for="token">Token</label>
 <input id="token" name="token" type="password" required autofocus>
-<p>Enter the token that this console was started with.</p><button class="primary">Sign in</button></form></html>"""
+<p>Open the address that the console printed when it started, or enter its token.</p>
+<button class="primary">Sign in</button></form></html>"""
 
 _OPEN_TO_ALL = "/static/css/base.css"
+_POLICY = b"default-src 'self'; img-src 'self' data:; base-uri 'none'; frame-ancestors 'none'"
+_FOR_TEST_TOOLS = b"; script-src 'self' 'unsafe-eval'"
+"""The page evaluates no strings, but Playwright's waits do. Only a console without a token, so no robot, allows it."""
 _HEADERS = {
-    # The page evaluates no strings, but the waits of a tool that drives it, such as Playwright, do.
-    b"content-security-policy": b"default-src 'self'; script-src 'self' 'unsafe-eval'; img-src 'self' data:; "
-    b"base-uri 'none'; frame-ancestors 'none'",
     b"x-content-type-options": b"nosniff",
     b"referrer-policy": b"same-origin",
     b"cache-control": b"no-cache",
@@ -33,11 +34,13 @@ def is_loopback(host: str) -> bool:
     return host == "localhost" or (_is_address(host) and ip_address(host).is_loopback)
 
 
-def check_listening(host: str, token: str | None) -> None:
+def token_for(host: str, token: str | None, *, is_hardware: bool) -> str | None:
+    """The given one, else a new one for a real robot, since every user of the computer can reach loopback."""
     if token is not None and not token.strip():
         raise InputError("the token is empty")
     if token is None and not is_loopback(host):
         raise InputError(f"listening on {host} would let the network move the robot; give a --token too")
+    return secrets.token_urlsafe(24) if token is None and is_hardware else token
 
 
 class Guard:
@@ -48,11 +51,12 @@ class Guard:
         self._host = host.lower()
         self._token_digest = token and _digest(token)
         self._scene_path = scene_path
+        self._headers = _HEADERS | {b"content-security-policy": _POLICY if token else _POLICY + _FOR_TEST_TOOLS}
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
-                message["headers"] = [*(_HEADERS | dict(message["headers"])).items()]
+                message["headers"] = [*(self._headers | dict(message["headers"])).items()]
             await send(message)
 
         await (self._objection(HTTPConnection(scope)) or self._app)(scope, receive, send_with_headers)

@@ -18,7 +18,7 @@ from fastapi.staticfiles import StaticFiles
 from xstatic.pkg import d3
 
 from saytree.console.board import Board
-from saytree.console.guard import Guard, check_listening
+from saytree.console.guard import Guard, token_for
 from saytree.console.robot.scene import Scene
 from saytree.console.routes.history import history
 from saytree.console.routes.limits import MAX_OTHER_BYTES, BodyLimit
@@ -41,6 +41,13 @@ class Console:
     station: Station
     host: str
     port: int
+    made_token: str | None
+    """The token, if the console made it up, so that nobody knows it yet."""
+
+    @property
+    def link(self) -> str:
+        """What a person is to open."""
+        return f"{self.url}?token={self.made_token}" if self.made_token else self.url
 
     @property
     def url(self) -> str:
@@ -51,7 +58,7 @@ class Console:
 @contextmanager
 def serving(options: Options, host: str = "127.0.0.1", port: int = 0, token: str | None = None) -> Iterator[Console]:
     """Start the robot and serve the page, on threads. On the way out the robot is stopped first."""
-    check_listening(host, token)
+    given, token = token, token_for(host, token, is_hardware=not (options.is_simulated or options.dry_run))
     with ExitStack() as stack:
         listening = stack.enter_context(_listen(host, port))
         scratch = Path(stack.enter_context(TemporaryDirectory(prefix="saytree-")))
@@ -79,7 +86,7 @@ def serving(options: Options, host: str = "127.0.0.1", port: int = 0, token: str
         sys.setswitchinterval(SWITCH_INTERVAL_S)
         thread.start()
         try:
-            yield Console(station, host, listening.getsockname()[1])
+            yield Console(station, host, listening.getsockname()[1], None if given else token)
         finally:
             station.stop()
             errands.close()

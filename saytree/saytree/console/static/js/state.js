@@ -44,6 +44,8 @@ export function connect() {
     socket.close();
     setConnected(false);
     setTimeout(connect, 500);
+    // A console that was started anew has a new token, and a WebSocket does not say why it was refused.
+    fetch("/static/logo.svg", { signal: AbortSignal.timeout(500) }).then(({ status }) => status === 401 && location.reload(), () => {});
   }
 
   socket.onclose = redial;
