@@ -21,8 +21,8 @@ class TopicPeople:
         self._classes = {name.casefold() for name in config.classes}
         self._transforms = transforms
         self._feed = feed = Feed(link, interface(config.type), config.topic)
-        self._report: Any = None
-        self._seen: PeopleSeen | None = None
+        self._known: tuple[Any, PeopleSeen | None] = None, None
+        """A report, and where it puts people. They change together, since the console reads from its own thread."""
         # Only a distance rule needs people, so their absence holds up nothing else.
         link.needs += [
             Need(f"topic {feed.name}", lambda: problem_of(lambda: self._placed(feed.fresh())), is_server=True),
@@ -30,13 +30,14 @@ class TopicPeople:
         ]
 
     def latest(self) -> PeopleSeen | None:
-        if (report := self._feed.latest()) is not self._report:
+        placed, seen = self._known
+        if (report := self._feed.latest()) is not placed:
             try:
-                self._seen = self._placed(report)
+                seen = self._placed(report)
             except Failure:
                 return None
-            self._report = report
-        return self._seen
+            self._known = report, seen
+        return seen
 
     def _placed(self, report: Any) -> PeopleSeen:
         spots = [self._transforms.in_map(frame).shifted(vector_from(at)).position for frame, at in self._people(report)]

@@ -1,6 +1,7 @@
 """Topics that are read when a value is wanted, and refused when they are stale."""
 
 import math
+import threading
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any, NamedTuple
@@ -40,6 +41,7 @@ class Feed:
         self._link = link
         self._depth = topic.depth
         self._last: Any = None
+        self._lock = threading.Lock()
         name = link.config.qualified(topic.name)
         self._subscription = link.sensor_node.create_subscription(kind, name, lambda _: None, qos(topic))
         self.name: str = self._subscription.topic_name
@@ -52,10 +54,11 @@ class Feed:
             yield message
 
     def latest(self) -> Any:
-        """None before the first."""
-        for _ in self.news():
-            pass
-        return self._last
+        """None before the first. Safe from any thread."""
+        with self._lock:
+            for _ in self.news():
+                pass
+            return self._last
 
     def fresh(self) -> Any:
         if (message := self.latest()) is None:

@@ -1,6 +1,7 @@
 """The latest pose of each TF frame. saytree looks and reaches only while it stands, so it needs no history."""
 
 import math
+import threading
 from typing import Any
 
 import numpy as np
@@ -19,6 +20,7 @@ class Transforms:
         self._moving = Feed(link, TFMessage, self._frames.tf)
         self._fixed = Feed(link, TFMessage, self._frames.tf_static)
         self._edges: dict[str, tuple[Any, float]] = {}
+        self._lock = threading.Lock()
 
     def need(self, frame: str, within: str) -> None:
         name = f"frame {frame} in {within}"
@@ -33,15 +35,20 @@ class Transforms:
 
     def pose(self, frame: str, within: str) -> Pose:
         """Raises Failure if the two are not connected, or a transform between them is stale."""
-        for feed in (self._fixed, self._moving):
-            for edge in (edge for message in feed.news() for edge in message.transforms):
-                self._edges[edge.child_frame_id] = edge, math.inf if feed is self._fixed else seconds(edge.header.stamp)
+        self._catch_up()
         up, down = self._ancestry(frame), self._ancestry(within)
         common = next((name for name in up if name in down), None)
         if common is None:
             why = f"it has no way from {within} to {frame}" if self._edges else self._moving.silence()
             raise stale(f"the frame {frame} cannot be found in TF: {why}")
         return self._chain(down[: down.index(common)]).inverse() @ self._chain(up[: up.index(common)])
+
+    def _catch_up(self) -> None:
+        with self._lock:  # the console reads from its own thread, and must not put an older pose over a newer
+            for feed in (self._fixed, self._moving):
+                for edge in (edge for message in feed.news() for edge in message.transforms):
+                    stamp = math.inf if feed is self._fixed else seconds(edge.header.stamp)
+                    self._edges[edge.child_frame_id] = edge, stamp
 
     def _ancestry(self, frame: str) -> list[str]:
         line = [frame]
