@@ -9,6 +9,7 @@ from std_msgs.msg import String
 
 from saytree_behavior_lib.capabilities import Failure
 from saytree_behavior_lib.errors import SaytreeError
+from saytree_behavior_lib.sleeper import Sleeper
 from saytree_robot_bridges.commands import Lane
 from saytree_robot_bridges.config import RobotConfig
 from saytree_robot_bridges.interlock import Interlock
@@ -34,7 +35,7 @@ class Need(NamedTuple):
 
 
 class Link:
-    """Implements Clock. Bridges are called from one thread, the one that advances it."""
+    """Implements Clock. Bridges are called from the thread that advances it; any may read poses and people."""
 
     def __init__(self, config: RobotConfig, spinner: Spinner, node: Any) -> None:
         self.config = config
@@ -58,7 +59,7 @@ class Link:
         self._is_heard = threading.Event()
         node.create_subscription(String, config.qualified(HEARTBEAT_ECHO), lambda _: self._is_heard.set(), 1)
         self._last_change = (self.now(), time.monotonic())
-        self._awake = threading.Event()
+        self._sleeper = Sleeper()
 
     def now(self) -> float:
         if self._sim_time:
@@ -67,8 +68,7 @@ class Link:
 
     def advance(self) -> None:
         began = time.monotonic()
-        self._awake.wait(TICK_S)
-        self._awake.clear()
+        self._sleeper.sleep(TICK_S)
         for lane in self._lanes:
             lane.proceed()
         self.beat()
@@ -78,8 +78,8 @@ class Link:
             raise SaytreeError(f"the simulated clock has stood still for {FROZEN_CLOCK_S:g} s; is /clock published?")
 
     def wake(self, *_: object) -> None:
-        """Cut the tick's sleep short. Safe from any thread."""
-        self._awake.set()
+        """Cut the tick's sleep short. Safe from any thread or signal."""
+        self._sleeper.wake()
 
     def beat(self) -> None:
         """It comes from the thread that ticks, so a tree that hangs stops the robot just as a crash does."""

@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable
 
 from saytree_behavior_lib.capabilities import Clock
+from saytree_behavior_lib.sleeper import Sleeper
 
 MOST_STEP_BACK_S = 0.1
 MOST_STEP_AHEAD_S = 10.0
@@ -28,6 +29,7 @@ class PacedClock:
         self._clock = clock
         self._pace = pace
         self._due = 0.0
+        self.sleeper = Sleeper()
 
     def now(self) -> float:
         return self._clock.now()
@@ -36,7 +38,7 @@ class PacedClock:
         before = self._clock.now()
         self._clock.advance()
         self._due = max(self._due + (self._clock.now() - before) / self._pace, time.monotonic())
-        time.sleep(max(0.0, self._due - time.monotonic()))
+        self.sleeper.sleep(self._due - time.monotonic())
 
 
 class CheckedClock:

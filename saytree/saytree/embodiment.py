@@ -34,6 +34,11 @@ class Embodiment:
         clock = CheckedClock(platform.clock, on_clock_jump)
         return Context(self._domain.world, facts, clock, platform.robot, self.scene, stopping=self._stopping)
 
+    def interrupt(self) -> None:
+        """It starts no robot."""
+        if self._platform:
+            self._platform.interrupt()
+
     def state(self) -> dict[str, Any]:
         return {"scene": self.scene.as_json(), "world": self.platform.snapshot()}
 

@@ -13,6 +13,7 @@ from py_trees.common import Status as NodeStatus
 from saytree.clocks import StoppedClock
 from saytree.controls import Controls
 from saytree.events import Compiled, Listener, Paused, Stepped, Ticked
+from saytree.garbage import full_collections_put_off
 from saytree.hangs import HangGuard
 from saytree.progress import Progress
 from saytree.result import STOPPED, Result, Status
@@ -139,7 +140,7 @@ class Execution:
         if shown:
             self._listener(Compiled(root, partial(self._stand_still, root)))
         try:
-            with self._guard.watching() if self._context.robot else nullcontext():
+            with self._guard.watching() if self._context.robot else nullcontext(), full_collections_put_off():
                 while not self._context.is_ending() and go_on():
                     if controls.paused:
                         self._pause(root, go_on)

@@ -238,6 +238,7 @@ class Mission:
     def stop(self) -> None:
         """Bring the robot to rest and cancel the run under way, or about to start. Safe from any thread or signal."""
         self._controls.stopped = True
+        self._body.interrupt()
 
     def pause(self) -> None:
         """Bring the robot to rest until `resume`, which starts the interrupted behavior afresh."""

@@ -31,6 +31,8 @@ class Platform:
     restore: Callable[[dict[str, Any]], None] = lambda snapshot: None
     release: Callable[[], str] = lambda: ""
     """A person says that the robot may move again after an emergency stop. Gives what still forbids it, if anything."""
+    interrupt: Callable[[], None] = lambda: None
+    """The run is being stopped, so `clock.advance` should end as soon as it can. Safe from any thread or signal."""
     faults: tuple[str, ...] = ()
     inject: Callable[[str], None] = lambda kind: None
     """Makes one of `faults` strike at its next chance. Safe from any thread."""
@@ -68,10 +70,17 @@ def _simulate(options: Options, domain: Domain) -> Platform:
         from saytree_simulation.simulator import FAULTS, Simulator
 
         simulator = Simulator(domain.world, facts, seed=options.seed, faults=_checked(faults, FAULTS))
-    clock = PacedClock(simulator.clock, options.pace) if options.pace else simulator.clock
+    paced = PacedClock(simulator.clock, options.pace) if options.pace else None
+
+    def interrupt() -> None:
+        simulator.interrupt()
+        if paced:
+            paced.sleeper.wake()
+
     return Platform(
         robot=simulator.robot,
-        clock=clock,
+        clock=paced or simulator.clock,
+        interrupt=interrupt,
         truth=simulator.truth,
         snapshot=simulator.snapshot,
         restore=simulator.restore,

@@ -1,12 +1,17 @@
+import gc
+
 import pytest
 
 from helpers import WARD, calls, tree_xml
 from saytree import Mission, Options
+from saytree.clocks import PacedClock
 from saytree.events import Paused, Stepped
+from saytree.garbage import YOUNG_COLLECTIONS_A_FULL_ONE
 from saytree.platforms import Platform
 from saytree_behavior_lib.behavior import Behavior
 from saytree_behavior_lib.capabilities import Failure, Robot
 from saytree_tree_engine import verifier
+from toy_robot import ToyRobot
 
 
 def on_robot(failing=lambda step: None, *, hardware=False, listener=None, **options):
@@ -21,6 +26,20 @@ def on_robot(failing=lambda step: None, *, hardware=False, listener=None, **opti
     mission = Mission(Options(**WARD, **options), listener, Platform(robot=Robot(), is_hardware=hardware))
     mission.domain.library.code = dict.fromkeys(mission.domain.library.contracts, Scripted)
     return mission
+
+
+def test_a_wake_ends_the_sleep_of_a_paced_clock():
+    paced = PacedClock(robot := ToyRobot(), pace=1e-9)  # or the tick would last for months
+    robot.on_advance = paced.sleeper.wake
+    paced.advance()
+    assert paced.now() == 0.02
+
+
+def test_full_collections_are_put_off_only_while_a_tree_runs():
+    usual, during = gc.get_threshold(), []
+    with on_robot(lambda step: during.append(gc.get_threshold())) as mission:
+        mission.run(goal="lit(night_light)")
+    assert (during, gc.get_threshold()) == ([(*usual[:2], YOUNG_COLLECTIONS_A_FULL_ONE)], usual)
 
 
 def test_a_step_is_retried_and_then_another_way_is_planned():

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 
 from py_trees.common import Status
 
@@ -127,7 +128,7 @@ class Tree:
         self.is_halting = True
         try:
             with suppress(TreeError):  # of an _onHalted script
-                _call_each([*(node.reset for node in self.nodes), *(call.on_halt for call in self.under_way)])
+                _call_each(chain((node.reset for node in self.nodes), [call.on_halt for call in self.under_way]))
         finally:
             self.is_halting = False
 
@@ -179,8 +180,13 @@ class Tree:
         return self.instances[-1]
 
 
-def _call_each(functions: list[Callable[[], None]]) -> None:
-    """In order, even if one of them raises."""
-    with ExitStack() as stack:
-        for function in reversed(functions):
-            stack.callback(function)
+def _call_each(functions: Iterable[Callable[[], None]]) -> None:
+    """In order, even if one of them raises. The first is called at once, however many follow."""
+    rest = iter(functions)
+    try:
+        for function in rest:
+            function()
+    finally:
+        with ExitStack() as stack:
+            for function in reversed([*rest]):
+                stack.callback(function)

@@ -79,7 +79,8 @@ def open_link(path: Path) -> Iterator["Link"]:
 def bridged_platform(link: "Link", domain: Domain) -> Platform:
     from saytree_robot_bridges.robot import bridge_robot
 
-    return Platform(robot=bridge_robot(link, domain), clock=link, is_hardware=True, release=link.interlock.release)
+    robot = bridge_robot(link, domain)
+    return Platform(robot=robot, clock=link, is_hardware=True, release=link.interlock.release, interrupt=link.wake)
 
 
 def require_ready(link: "Link", give_up: Callable[[], bool] = bool) -> None:
