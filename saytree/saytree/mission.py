@@ -15,6 +15,7 @@ from saytree.controls import Controls
 from saytree.embodiment import Embodiment
 from saytree.events import Finished, Listener, Planned, Working
 from saytree.inbox import Inbox
+from saytree.jobs.agenda import Agenda
 from saytree.jobs.job_mission import JobMission
 from saytree.ledger import Ledger, Totals
 from saytree.loading import load_job_and_domain
@@ -110,6 +111,11 @@ class Mission:
     def scene(self) -> Scene:
         """Where the robot believes things are."""
         return self._body.scene
+
+    @property
+    def agenda(self) -> Agenda | None:
+        """The job's walls and rules, once its documents have been read."""
+        return self._job.agenda if self._job else None
 
     def start_over(self, facts: Facts) -> None:
         """Forget all that has happened, and believe these facts. Nothing moves."""
@@ -235,6 +241,14 @@ class Mission:
         refusal.set_result(Reply(text, "refused", "Nothing is running."))
         return refusal
 
+    def consult(self, text: str, *, edits: tuple[Edit, ...] = ()) -> Reply:
+        """Ask or amend a job that is not running, and wait for the reply. After a change, plan again."""
+        if not self._job:
+            raise InputError("only a job can be consulted; give one with --job")
+        if self._busy.locked():
+            raise Refusal("the job is running; speak to it with `say`")
+        return self._job.consult(text, edits, self.facts, is_hardware=self.platform.is_hardware)
+
     def stop(self) -> None:
         """Bring the robot to rest and cancel the run under way, or about to start. Safe from any thread or signal."""
         self._controls.stopped = True
@@ -278,6 +292,8 @@ class Mission:
         if plan.verdict.status == "rejected":
             return Result("failed", f"the tree is rejected: {plan.verdict}")
         job = self._job_of(plan)
+        if job and job.is_outdated:
+            return Result("refused", "the job has been amended since this plan was made; plan again")
         if self._job and self._job.has_rules and not job:
             return Result("refused", "the job's standing rules are in force, and only the job keeps them; amend it")
         platform, read_back = self.platform, self.read_back(plan)

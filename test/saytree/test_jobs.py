@@ -235,6 +235,28 @@ def test_on_hardware_only_what_loosens_a_limit_waits_for_a_yes(model_server, job
         assert speeds(mission.run(approve=lambda lines: True)) == [0.5, 0.5, 0.5, 0.5, 1, 0.5]
 
 
+def test_a_job_at_rest_is_amended_at_once_and_its_old_plan_no_longer_runs(model_server, job, tmp_path):
+    model_server.replies |= {"Skip 2": "skip(2)", "What is left?": "ask(left)"}
+    with Mission(Options(job=job, dry_run=True, run_dir=tmp_path / "run", **model_server.options)) as mission:
+        old = mission.plan()
+        assert mission.consult("Skip 2").kind == "replan"
+        assert mission.consult("What is left?").message.startswith("5 walls left")
+        assert mission.execute(old).status == "refused"
+        mission.stop()
+        assert mission.run().status == "canceled"
+    with Mission.reopen(tmp_path / "run") as mission:
+        assert painted(mission.run()) == [1, 3, 4, 5, 6]
+
+
+def test_on_hardware_a_job_at_rest_is_loosened_only_by_a_yes_to_the_last_change(model_server, job):
+    faster = {f"Full speed to {number}": f"speed({number}): 100%" for number in (2, 3, 5)}
+    model_server.replies |= {"Half speed": "speed(all): 50%", **faster}
+    with Mission(Options(job=job, **model_server.options), platform=Platform(is_hardware=True)) as mission:
+        said = ("Half speed", "Full speed to 2", "Full speed to 3", "yes", "Full speed to 5")
+        assert [text for text in said if mission.consult(text).status == "question"] == [*faster]
+        assert speeds(mission.run(approve=lambda lines: True)) == [0.5, 0.5, 1, 0.5, 0.5, 0.5]
+
+
 @pytest.mark.parametrize(
     ("said", "edits", "halted", "strokes"),
     [
@@ -272,6 +294,18 @@ def test_in_physics_no_stroke_is_made_near_a_worker_and_every_wall_is_painted(mo
         assert truth["strokes"] == {"location_1": 2, "location_2": 2, "location_3": 2}
         nearest[outside_the_job] = truth["nearest_person"]
     assert nearest["succeeded"] < 2 <= nearest["refused"]
+
+
+def test_in_physics_a_stop_ends_the_search_for_a_route(model_server, job, monkeypatch):
+    checks = []
+
+    def check_and_stop(*arguments):
+        checks.append(mission.stop())
+        return False
+
+    monkeypatch.setattr("saytree_simulation.husky.routes.is_clear", check_and_stop)
+    with Mission(Options(job=job, **model_server.options)) as mission:
+        assert (mission.run().status, len(checks)) == ("canceled", 1)
 
 
 def test_a_robot_that_cannot_avoid_a_zone_stops(run):

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 
 from saytree.controls import Controls
 from saytree.inbox import Inbox, Words
@@ -33,13 +34,8 @@ class Dialogue(Inbox[Utterance]):
     def next_ready(
         self, take_in: Callable[[Utterance], Callable[[], None]], is_answer: Callable[[str], bool], patience_s: float
     ) -> Utterance | None:
-        def reading(utterance: Utterance) -> Callable[[], None]:
-            verify = take_in(utterance)
+        return super().next_ready(lambda said: partial(self.read, said, take_in(said)), is_answer, patience_s)
 
-            def read() -> None:
-                utterance.edits = utterance.edits or self._reader().read(utterance.text, self.last_exchange)
-                verify()
-
-            return read
-
-        return super().next_ready(reading, is_answer, patience_s)
+    def read(self, utterance: Utterance, verify: Callable[[], None]) -> None:
+        utterance.edits = utterance.edits or self._reader().read(utterance.text, self.last_exchange)
+        verify()

@@ -5,9 +5,9 @@ from dataclasses import replace
 from itertools import count
 
 from saytree.controls import Controls
-from saytree.events import Heard, Listener
+from saytree.events import AgendaSet, Heard, Listener, Replied
 from saytree.inbox import outlives_a_run
-from saytree.jobs.agenda import Rules
+from saytree.jobs.agenda import Agenda, Rules
 from saytree.jobs.dialogue import Dialogue, Utterance
 from saytree.jobs.job_run import JobRun
 from saytree.jobs.knowledge import first_agenda
@@ -18,11 +18,12 @@ from saytree.result import Reply, Result
 from saytree.runs.history import History
 from saytree_behavior_lib.behavior import Context
 from saytree_behavior_lib.domain import Domain
+from saytree_behavior_lib.errors import SaytreeError
 from saytree_behavior_lib.facts import Facts
 from saytree_behavior_lib.names import spoken
 from saytree_construction.job import Job
 from saytree_llm_planner.instruction import clean_instruction
-from saytree_llm_planner.jobs.edits import Edit
+from saytree_llm_planner.jobs.edits import Edit, is_change
 from saytree_tree_engine.plan import Plan
 
 
@@ -33,6 +34,8 @@ class JobMission:
         self.job = job
         self.plan: Plan | None = None
         self.read_back: tuple[str, ...] = ()
+        self.is_outdated = False
+        """Whether the job has been amended since `plan` was made."""
         self._domain = domain
         self._options = options
         self._planning = planning
@@ -47,6 +50,10 @@ class JobMission:
     @property
     def dialogue_s(self) -> float:
         return self._supervision.plan_s if self._supervision else 0.0
+
+    @property
+    def agenda(self) -> Agenda | None:
+        return self._supervision.agenda if self._supervision else None
 
     @property
     def has_rules(self) -> bool:
@@ -91,6 +98,27 @@ class JobMission:
             self._unjournalled.append(heard)
         return self._dialogue.hear(utterance)
 
+    def consult(self, text: str, edits: tuple[Edit, ...], facts: Facts, *, is_hardware: bool) -> Reply:
+        """While nothing runs. The next plan is read back whole, so only what loosens a rule needs a yes of its own."""
+        state, utterance = self.prepare(facts), Utterance(next(self._ids), clean_instruction(text), edits=edits)
+        if utterance.order:
+            return Reply(utterance.text, "refused", "Nothing is running.")
+        state.needs_approval, before = lambda is_looser: is_hardware and is_looser, state.agenda
+        try:
+            if edits or not state.is_answer(utterance.text):
+                state.proposal = None  # nothing waits for it, so new words take its place
+                self._dialogue.read(utterance, state.take_in(utterance))
+        except SaytreeError as error:
+            utterance.error = error
+        reply = state.respond(utterance)
+        if is_change(utterance.edits):
+            self._dialogue.last_exchange = (utterance.text, utterance.edits)
+        if state.agenda != before:
+            self.is_outdated = True
+            self._listener(AgendaSet(state.agenda))
+        self._listener(Replied(utterance.id, reply, utterance.edits))
+        return reply
+
     def take_unjournalled(self) -> list[Heard]:
         """What was said before the journal was open. Later words are emitted as they come."""
         early, self._unjournalled = self._unjournalled or [], None
@@ -111,6 +139,7 @@ class JobMission:
         scheduled = supervision.schedule()
         supervision.agenda = scheduled.agenda
         self.plan, self.read_back = supervision.plan(scheduled), self._notice + scheduled.read_back
+        self.is_outdated = False
         return self.plan
 
     def run(self, context: Context, *, is_hardware: bool) -> Result:
@@ -119,5 +148,8 @@ class JobMission:
         trusted = self._options.approve_amendments
         self._supervision.needs_approval = lambda is_looser: is_hardware and (is_looser or not trusted)
         run = JobRun(self._supervision, self._dialogue, self._controls, self._listener)
-        self._notice = ()
-        return run.run(self._domain, context, self.plan, is_hardware=is_hardware, recovery=self._options.recovery)
+        self._notice, self._supervision.proposal = (), None
+        result = run.run(self._domain, context, self.plan, is_hardware=is_hardware, recovery=self._options.recovery)
+        if result.status == "canceled":
+            self._supervision.interruption = self._controls.fault or "I was told to stop"
+        return result
