@@ -23,13 +23,21 @@ from saytree.console.board import Board
 from saytree.console.routes import limits
 
 
+def permit(console):
+    return {"Authorization": f"Bearer {console.made_token}"} if console.made_token else {}
+
+
+def post(console, path, **body):
+    return requests.post(f"{console.url}api/{path}", json=body, headers=permit(console))
+
+
 def socket_of(console, path="/api/state", **settings):
     return connect(f"ws://127.0.0.1:{console.port}{path}", proxy=None, **settings)
 
 
 def awaited(console, is_it):
     """The first value on the board that fits."""
-    with socket_of(console) as link:
+    with socket_of(console, additional_headers=permit(console)) as link:
         while True:
             for name, value in json.loads(link.recv(60)).items():
                 if is_it(name, value):
@@ -41,12 +49,12 @@ def is_ready(name, value):
 
 
 def approve(console, ticket):
-    return requests.post(f"{console.url}api/answer", json={"ticket": ticket, "verdict": "approve"}).status_code
+    return post(console, "answer", ticket=ticket, verdict="approve").status_code
 
 
 def ticket_for(console, words):
     awaited(console, is_ready)
-    requests.post(f"{console.url}api/say", json={"text": words}).raise_for_status()
+    post(console, "say", text=words).raise_for_status()
     awaited(console, is_ready)
     return awaited(console, lambda name, value: name.startswith("chat/") and value.get("ticket"))["ticket"]
 
@@ -81,10 +89,27 @@ def test_a_token_is_asked_for_and_then_remembered(serve, robot, visit):
     with pytest.raises(InvalidStatus, match="401"):
         socket_of(console)
     operator = visit(f"{console.url}?token=wrong")
+    expect(operator.page.get_by_role("alert")).to_have_text("That is not its token.")
     operator.page.get_by_label("Token").fill("sésame")
     operator.press("Sign in")
     operator.sees_state("Ready")
     expect(operator.page).to_have_url(console.url)
+
+
+def test_a_real_robot_gets_a_new_token_unless_it_is_given_one(serve, robot, tmp_path):
+    (file := tmp_path / "robot.yaml").touch()
+    console, other = serve(**WARD, robot=file), serve(**WARD, robot=file)
+    assert requests.post(f"{console.url}api/say", json={"text": JUG}).status_code == 401
+    assert requests.get(other.url, headers=permit(console)).status_code == 401
+    with pytest.raises(InvalidStatus, match="401"):
+        socket_of(console)
+    with requests.Session() as person:
+        page = person.get(console.link)
+        assert (page.status_code, page.url) == (200, console.url)
+        assert "unsafe-eval" not in page.headers["Content-Security-Policy"]
+        assert person.post(f"{console.url}api/stop").ok
+    given = serve(**WARD, robot=file, token="sesame")
+    assert given.link == given.url, "a token that the person chose is never printed"
 
 
 def test_with_a_token_it_answers_to_addresses_and_its_own_name_only(serve, robot):
@@ -98,10 +123,10 @@ def test_an_approval_fits_only_the_plan_that_was_shown_and_only_once(ward_consol
     robot.is_held = False
     stale, withdrawn = ticket_for(ward_console, JUG), ticket_for(ward_console, JUG)
     assert approve(ward_console, stale) == 409
-    requests.post(f"{ward_console.url}api/stop")
+    post(ward_console, "stop")
     assert approve(ward_console, withdrawn) == 409
     shown = ticket_for(ward_console, LAMP)
-    assert requests.post(f"{ward_console.url}api/say", json={"text": "yes", "ticket": stale}).status_code == 409
+    assert post(ward_console, "say", text="yes", ticket=stale).status_code == 409
     assert (approve(ward_console, ""), robot.begun) == (409, [])
     assert (approve(ward_console, shown), approve(ward_console, shown)) == (200, 409)
     result = awaited(ward_console, lambda name, value: name.startswith("chat/") and value["kind"] == "result")
@@ -116,11 +141,11 @@ def test_a_real_robot_waits_for_its_emergency_stop_and_resumes_only_its_last_run
     robot.obstacle = ""
     for _ in range(2):
         assert approve(console, ticket_for(console, JUG)) == 200
-        requests.post(f"{console.url}api/stop")
+        post(console, "stop")
     awaited(console, is_ready)
-    last, earlier = requests.get(f"{console.url}api/runs").json()
+    last, earlier = requests.get(f"{console.url}api/runs", headers=permit(console)).json()
     assert (last["can_resume"], earlier["can_resume"]) == (True, False)
-    assert requests.post(f"{console.url}api/runs/{earlier['name']}/resume").status_code == 409
+    assert post(console, f"runs/{earlier['name']}/resume").status_code == 409
     assert not any(run["can_resume"] for run in serve(**WARD).station.history())
 
 

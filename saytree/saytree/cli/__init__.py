@@ -88,7 +88,9 @@ def make_parser() -> argparse.ArgumentParser:
     console.add_argument(
         "--host", default="127.0.0.1", help="any other than loopback needs a token (default: %(default)s)"
     )
-    console.add_argument("--token", help="what a viewer must know (default: SAYTREE_TOKEN)")
+    console.add_argument(
+        "--token", help="what a viewer must know (default: SAYTREE_TOKEN, else a new one for a real robot)"
+    )
     evaluate = command("eval", "dry-run a file of instructions, and score them")
     evaluate.add_argument("cases", metavar="CASES.jsonl", help="one case a line")
     bim = command("bim", "list a building model's rooms, or write a painting job for some")

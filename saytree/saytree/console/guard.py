@@ -16,9 +16,10 @@ SIGN_IN = """<!doctype html><html lang="en"><meta charset="utf-8"><meta name="vi
 <title>saytree console</title><link rel="stylesheet" href="/static/css/base.css"><form class="sign-in" action="/">
 <h1>saytree console</h1><label for="token">Token</label>
 <input id="token" name="token" type="password" required autofocus>
-<p>Open the address that the console printed when it started, or enter its token.</p>
+<p>{}Open the address that the console printed when it started, or enter its token.</p>
 <button class="primary">Sign in</button></form></html>"""
 
+_WRONG_TOKEN = "<strong role=alert>That is not its token.</strong>"
 _OPEN_TO_ALL = "/static/css/base.css"
 _POLICY = b"default-src 'self'; img-src 'self' data:; base-uri 'none'; frame-ancestors 'none'"
 _FOR_TEST_TOOLS = b"; script-src 'self' 'unsafe-eval'"
@@ -97,7 +98,9 @@ class Guard:
         shown = (_digest(bearer), request.cookies.get(cookie, ""))
         if any(secrets.compare_digest(each.encode(), self._token_digest.encode()) for each in shown):
             return None
-        return HTMLResponse(SIGN_IN, 401) if is_page else PlainTextResponse("This console needs its token.", 401)
+        if is_page:
+            return HTMLResponse(SIGN_IN.format(_WRONG_TOKEN * ("token" in request.query_params)), 401)
+        return PlainTextResponse("This console needs its token.", 401)
 
 
 def _is_address(host: str) -> bool:
