@@ -51,16 +51,20 @@ def test_a_slip_is_injected_recovered_from_and_found_again_in_the_history(serve,
 
 
 def test_a_job_is_amended_in_words_and_by_drawing_a_zone(serve, visit, model_server):
-    model_server.replies |= {"Skip 2 and the kitchen": "skip(2, kitchen)", "What is left?": "ask(left)"}
+    model_server.replies |= {"Skip the kitchen": "skip(kitchen)", "Skip 2": "skip(2)", "What is left?": "ask(left)"}
     console = serve(job=JOB, pace=0.5)
     operator = visit(console.url)
     page = operator.page
+    expect(operator.button("Approve")).to_be_visible()
+    operator.say("Skip the kitchen")
+    expect(page.get_by_role("img", name="location 4: skipped")).to_be_attached()
+    operator.reads("Replaced")
     operator.press("Approve")
-    operator.sees_state("Running")
+    expect(page.get_by_role("img", name="Way ahead")).to_be_attached()
     operator.press("Pause")
     operator.sees_state("Paused")
-    operator.say("Skip 2 and the kitchen")
-    expect(page.get_by_role("insertion").first).to_have_text("+ Paint locations 1, 3, in that order.")
+    operator.say("Skip 2")
+    expect(page.get_by_role("insertion").filter(has_text="+ Paint locations 1, 3, in that order.")).to_be_visible()
     expect(page.get_by_role("img", name="location 2: skipped")).to_be_attached()
 
     operator.press("Draw no-go zone")

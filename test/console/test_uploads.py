@@ -36,7 +36,7 @@ def test_a_room_of_an_uploaded_model_becomes_a_job_and_names_stay_text(serve, vi
     expect(page.get_by_role("img", name="location 1: painted")).to_be_attached()
 
     operator.say(MARKUP)
-    operator.press("Approve")
+    expect(operator.messages.locator(".said + .reply")).to_be_visible()
     operator.go_to("History")
     expect(page.get_by_role("list", name="Events")).to_contain_text(MARKUP)
     assert page.locator("main img").count() == 0

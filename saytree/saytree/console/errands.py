@@ -63,8 +63,9 @@ def _shape(space: "Space") -> dict[str, Any]:
     if space.footprint.is_empty:
         return {"rings": [], "middle": None}
     parts = shapely.get_parts(space.footprint)
-    rings, roomiest = shapely.get_rings(parts), shapely.maximum_inscribed_circle(max(parts, key=shapely.area))
+    rings, largest = shapely.get_rings(parts), max(parts, key=shapely.area)
+    middle = largest.centroid if largest.contains(largest.centroid) else shapely.maximum_inscribed_circle(largest)
     return {
         "rings": [shapely.get_coordinates(ring).round(3).tolist() for ring in rings],
-        "middle": shapely.get_coordinates(roomiest)[0].tolist(),
+        "middle": shapely.get_coordinates(middle)[0].tolist(),
     }

@@ -38,7 +38,7 @@ class Offers:
     def answer(self, ticket: str, is_approved: bool) -> None:
         with self._lock:
             if (offer := self._open) is None or offer.ticket != ticket:
-                raise Refusal("That is no longer on offer: it has been answered, replaced or withdrawn.")
+                raise Refusal("That is not on offer: it has been answered, replaced or withdrawn.")
             self._close("approved" if is_approved else "discarded")
         try:
             offer.settle(is_approved)

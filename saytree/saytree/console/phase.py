@@ -70,4 +70,4 @@ class Phase:
 
     def _show(self, name: Name) -> None:
         self.name = name
-        self._board.post(phase=name, working=None)
+        self._board.post(phase=name, **({"working": None} if name == "ready" else {}))

@@ -1,13 +1,12 @@
 """A logged tree, played again up to each step that the journal tells of."""
 
-from collections.abc import Mapping
 from typing import Any
 
 from lxml import etree
 
 from saytree.console.tree import LETTERS, drawing
+from saytree.console.wording import Vocabulary
 from saytree.groot.btlog import TreeLog
-from saytree_behavior_lib.contract import Contract
 from saytree_tree_engine.status import FAILURE, IDLE, RUNNING, SUCCESS, NodeState
 
 _ENDS = {"succeeded": SUCCESS, "failed": FAILURE}
@@ -16,9 +15,9 @@ _ENDS = {"succeeded": SUCCESS, "failed": FAILURE}
 class Replay:
     """The log has every return to IDLE. As in the live view, a node keeps its result until its parent starts afresh."""
 
-    def __init__(self, log: TreeLog, contracts: Mapping[str, Contract]) -> None:
+    def __init__(self, log: TreeLog, vocabulary: Vocabulary) -> None:
         self._nodes = nodes = _nodes_in(log.xml)
-        self.drawing = drawing(nodes, contracts)
+        self.drawing = drawing(nodes, vocabulary)
         self.changes: list[tuple[int, str]] = []
         """A node's index, and its new letter."""
         self._ahead = [(uid - 1, state) for _, uid, state in reversed(log.transitions)]

@@ -11,7 +11,6 @@ from saytree.console.phase import Phase
 from saytree.console.robot.scene import Scene
 from saytree.console.robot.watch import Watch
 from saytree.events import Event, Finished, Listener, Paused
-from saytree.jobs.agenda import Agenda
 from saytree.mission import Mission
 from saytree.result import Result
 from saytree_behavior_lib.extras import install_command, missing_modules
@@ -24,13 +23,10 @@ JOB_EXAMPLES = ("Skip location {}", "Drive at half speed", "Keep 2 m away from w
 class Shift:
     """Making one only reads files. The robot is not touched until `start`."""
 
-    def __init__(
-        self, open_mission: Callable[[Listener], Mission], phase: Phase, folder: Path | None, agenda: Agenda | None
-    ) -> None:
+    def __init__(self, open_mission: Callable[[Listener], Mission], phase: Phase, folder: Path | None) -> None:
         self.folder = folder
         self.narrator: Narrator | None = None
         self._phase = phase
-        self._agenda = agenda
         self._watch: Watch | None = None
         self.mission = open_mission(self._listen)
 
@@ -39,7 +35,7 @@ class Shift:
         if self.narrator is None:
             board.post(work=None)
             self._watch = Watch(self.mission, board, scene)
-            self.narrator = Narrator(self.mission, board, chat, self._agenda)
+            self.narrator = Narrator(self.mission, board, chat)
             board.post(setup=self._setup(has_camera=self._watch.has_camera))
         return self.narrator
 
@@ -75,6 +71,7 @@ class Shift:
             "robot": Path(options.robot_name).stem,
             "place": ", ".join(room.title for room in job.rooms) if job else mission.domain.world.file.path.stem,
             "mode": "real robot" if mission.platform.is_hardware else "dry run" if options.dry_run else "simulated",
+            "can_restart": options.is_simulated,
             "is_job": job is not None,
             "has_camera": has_camera,
             "faults": mission.platform.faults,

@@ -43,7 +43,7 @@ class Station:
         self._scene = scene
         self._chat = Chat(board)
         self._offers = Offers(self._chat)
-        self._unanswered: dict[Future[Reply], str] = {}
+        self._unanswered: set[Future[Reply]] = set()
         self.shift = self._new_shift(self.options)
         self._chores = Chores(self._chat)
 
@@ -59,31 +59,25 @@ class Station:
         order, is_running = urgent_order(words), self.phase.running is not None
         if order:
             {"stop": self.stop, "pause": self.phase.pause, "resume": self.phase.resume}[order]()
-        if order and (order == "stop" or not is_running):
+        is_resting_job = self.shift.mission.job is not None and not is_running
+        if order == "resume" and is_resting_job and not self._offers.is_open:
+            self.propose()
+        elif order and (order == "stop" or not is_running):
             self._chat.add("said", words)
             hint = " To start the plan, approve it." * self._offers.is_open
             self._chat.add("reply", "Stopping." if is_running else f"Nothing is running.{hint}")
-        elif (is_yes := consent(words)) is not None and (ticket or self._offers.is_open):
+        elif (is_yes := consent(words)) is not None and (ticket or self._offers.is_open or is_resting_job):
             self.answer(ticket, is_yes)
         elif is_running:
             self._say_to_run(words, edits)
+        elif is_resting_job:
+            self._consult(words, edits, self._offers.is_open)
         else:
-            self.propose(words, edits)
+            self.propose(words)
 
-    def propose(self, words: str | None = None, edits: tuple[Edit, ...] = ()) -> None:
-        """Offer a plan for the words, or for what is left. A job keeps the words, and takes them up as it starts."""
-
-        def make() -> None:
-            if words and is_job:
-                self._pass_on(words, edits, entry)
-            self._plan(None if is_job else words, stops)
-
-        stops = self.phase.stops
-        self.phase.begin("planning")
-        is_job = self.shift.mission.job is not None
-        self._offers.withdraw("replaced")
-        entry = self._chat.add("said", words) if words else 0
-        self._chores.put(make, self.phase.end)
+    def propose(self, words: str | None = None) -> None:
+        """Offer a plan for the words, or for what is left."""
+        self._think(words, partial(self._plan, words))
 
     def answer(self, ticket: str, is_approved: bool) -> None:
         self._offers.answer(ticket, is_approved)
@@ -114,7 +108,7 @@ class Station:
         if not any(run["name"] == folder.name and run["can_resume"] for run in self.history()):
             raise Refusal("That run is done or under way, or is another robot's, or the real robot has worked since.")
         changes = {name: getattr(self.options, name) for name in _OF_THE_CONSOLE}
-        reopen = partial(Shift, partial(Mission.reopen, folder, **changes), self.phase, folder, history.agenda)
+        reopen = partial(Shift, partial(Mission.reopen, folder, **changes), self.phase, folder)
         self._change(reopen, f"Taking up the run where it ended: {title_of(history)}", is_locked=is_present)
 
     def close(self) -> None:
@@ -124,7 +118,7 @@ class Station:
         self.shift.close()
 
     def _new_shift(self, options: Options) -> Shift:
-        return Shift(partial(Mission, options), self.phase, None, None)
+        return Shift(partial(Mission, options), self.phase, None)
 
     def _change(self, make: Callable[[], Shift], note: str, *, is_locked: bool = False) -> None:
         """Bad files leave the present mission as it is, unless it holds a journal or a port that the new one needs."""
@@ -139,7 +133,7 @@ class Station:
                 raise
             if not must_go_first:
                 self.shift.close()
-            self.shift, self._unanswered = shift, {}
+            self.shift, self._unanswered = shift, set()
             shift.start(self._board, self._chat, self._scene)
             self._chat.add("reply", note)
             if shift.mission.job or shift.folder:
@@ -153,6 +147,26 @@ class Station:
 
     def _load_model(self) -> None:
         self._chores.put(lambda: self.shift.mission.prepare(), partial(self._board.post, working=None))
+
+    def _think(self, words: str | None, work: Callable[[int], None]) -> None:
+        """`work` is told how often Stop had been pressed, and makes the next offer."""
+        stops = self.phase.stops
+        self.phase.begin("planning")
+        self._offers.withdraw("replaced")
+        if words:
+            self._chat.add("said", words)
+        self._chores.put(partial(work, stops), self.phase.end)
+
+    def _consult(self, words: str, edits: tuple[Edit, ...], must_offer: bool) -> None:
+        """A job at rest answers at once, so that the plan that is approved already has the change."""
+
+        def consult(stops: int) -> None:
+            self.shift.start(self._board, self._chat, self._scene)
+            reply = self.shift.mission.consult(words, edits=edits)
+            if not self._tell(reply, lambda word: self._consult(word, (), must_offer)) and (must_offer or reply.diff):
+                self._plan(None, stops)
+
+        self._think(words, consult)
 
     def _plan(self, words: str | None, stops: int) -> None:
         """Without words, for the job or the reopened run."""
@@ -170,8 +184,7 @@ class Station:
             else:
                 narrator.show(None)
 
-        first = [f"Before anything moves, I will take up “{said}”." for said in list(self._unanswered.values())]
-        lines = [*shift.mission.read_back(plan), *first]
+        lines = shift.mission.read_back(plan)
         entry = self._chat.add("plan", "Plan", plan.verdict.status, lines=lines, words=words)
         narrator.show(plan.root)
         self._offers.make(entry, settle)
@@ -190,22 +203,22 @@ class Station:
     def _say_to_run(self, words: str, edits: tuple[Edit, ...] = ()) -> None:
         if consent(words) and self._unanswered:  # it would be taken for a change that nobody has seen
             raise Refusal("I am still reading what was said. Wait for my reply, then say yes or no.")
-        self._pass_on(words, edits, self._chat.add("said", words, is_waiting=True))
-
-    def _pass_on(self, words: str, edits: tuple[Edit, ...], said: int) -> None:
-        future = self.shift.mission.say(words, keep=self.phase.name == "planning", edits=edits)
-        self._unanswered[future] = words
+        said = self._chat.add("said", words, is_waiting=True)
+        # An approved plan may still be waiting for its thread, and then the words must wait for it.
+        future = self.shift.mission.say(words, keep=self.phase.running is not None, edits=edits)
+        self._unanswered.add(future)
         future.add_done_callback(partial(self._on_reply, said))
 
     def _on_reply(self, said: int, future: Future[Reply]) -> None:
-        def settle(is_approved: bool) -> None:
-            self._say_to_run("Yes" if is_approved else "No")
-
-        self._unanswered.pop(future, None)
-        reply = future.result()
+        self._unanswered.discard(future)
         self._chat.change(said, is_waiting=False)
-        entry = self._chat.add("reply", sentence(reply.message), reply.status, diff=reply.diff)
-        if reply.status == "question" and reply.diff:
-            self._offers.make(entry, settle)
-        elif self.phase.running and not self.shift.mission.job:  # only a job keeps its question open
+        # Only a job keeps its question open.
+        if not self._tell(future.result(), self._say_to_run) and self.phase.running and not self.shift.mission.job:
             self._offers.withdraw("replaced")
+
+    def _tell(self, reply: Reply, answer: Callable[[str], None]) -> bool:
+        """Whether it is a change that waits for a yes or a no, which then goes to `answer`."""
+        entry = self._chat.add("reply", sentence(reply.message), reply.status, diff=reply.diff)
+        if is_offer := reply.status == "question" and bool(reply.diff):
+            self._offers.make(entry, lambda is_approved: answer("Yes" if is_approved else "No"))
+        return is_offer

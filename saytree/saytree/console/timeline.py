@@ -12,26 +12,26 @@ from saytree.groot.btlog import read_tree_logs
 from saytree.loading import load_domain
 from saytree.runs.history import History
 from saytree.runs.journal import Record
-from saytree_behavior_lib.contract import Contract
+from saytree_behavior_lib.domain import Domain
 from saytree_behavior_lib.errors import InputError, SaytreeError
 
 
 def timeline(history: History) -> dict[str, Any]:
     """A moment names its `tree`, and how many of that tree's `changes` had happened by then."""
-    contracts, logs = _contracts(history), read_tree_logs(history.folder)
+    vocabulary, logs = wording.Vocabulary(_domain(history)), read_tree_logs(history.folder)
     try:
-        replays = {number: Replay(log, contracts) for number, log in logs.items()}
-        moments = _moments(history, replays)
+        replays = {number: Replay(log, vocabulary) for number, log in logs.items()}
+        moments = _moments(history, replays, vocabulary)
     except (etree.XMLSyntaxError, LookupError, ValueError) as error:
         raise InputError(f"a tree's log is damaged: {error}", str(history.folder)) from error
     trees = {number: {"drawing": replay.drawing, "changes": replay.changes} for number, replay in replays.items()}
     return {"moments": moments, "trees": trees}
 
 
-def _moments(history: History, replays: Mapping[int, Replay]) -> list[dict[str, Any]]:
+def _moments(history: History, replays: Mapping[int, Replay], vocabulary: wording.Vocabulary) -> list[dict[str, Any]]:
     moments, number = list[dict[str, Any]](), None
     for record in history.timeline:
-        if not (told := _told(record)):
+        if not (told := _told(record, vocabulary)):
             continue
         moment: dict[str, Any] = {"tone": told[0], "text": told[1], "robot_s": record.get("robot_s", 0)}
         if record["type"] == "plan":
@@ -48,14 +48,14 @@ def _moments(history: History, replays: Mapping[int, Replay]) -> list[dict[str, 
     return moments
 
 
-def _told(record: Record) -> tuple[str, str] | None:
+def _told(record: Record, vocabulary: wording.Vocabulary) -> tuple[str, str] | None:
     """Its tone and its words, if it is worth a moment."""
     match record["type"]:
         case "plan":
             return "plan", f"Planning again, since {record['cause']}" if record["cause"] else "Plan approved"
         case "step":
             tone = "recovering" if record["recovery"] else record["event"]
-            name = wording.step_name(record["behavior"], record["ports"])
+            name = vocabulary.step(record["behavior"], record["ports"])
             return tone, wording.step_news(name, tone, record.get("reason", ""))
         case "reply":
             reply = record["reply"]
@@ -63,13 +63,13 @@ def _told(record: Record) -> tuple[str, str] | None:
         case "pause":
             return ("waiting", "Paused") if record["paused"] else ("started", "Pause ended")
         case "finished":
-            return record["status"], wording.sentence(f"{record['status']}: {record['message']}".rstrip(": "))
+            return record["status"], wording.sentence(record["message"] or record["status"])
     return None
 
 
-def _contracts(history: History) -> Mapping[str, Contract]:
+def _domain(history: History) -> Domain | None:
     """A run still opens when its library or its job is gone, only without them."""
     try:
-        return load_domain(replace(history.options, dry_run=True, faults=(), record=None)).library.contracts
+        return load_domain(replace(history.options, dry_run=True, faults=(), record=None))
     except SaytreeError:
-        return {}
+        return None

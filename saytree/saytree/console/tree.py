@@ -1,12 +1,12 @@
 """A tree for the page: its drawing, which is sent once, and a letter for each node's status."""
 
 import secrets
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from typing import Any
 
 from py_trees.behaviour import Behaviour
 
-from saytree_behavior_lib.contract import Contract
+from saytree.console.wording import Vocabulary
 from saytree_tree_engine.nodes.base import TreeNode
 from saytree_tree_engine.tree import Call, Holds, Node, walk
 
@@ -15,17 +15,18 @@ LETTERS = "IRSFK"
 REASONS_KEPT = 20
 
 
-def drawing(nodes: list[dict[str, Any]], contracts: Mapping[str, Contract]) -> dict[str, Any]:
+def drawing(nodes: list[dict[str, Any]], vocabulary: Vocabulary) -> dict[str, Any]:
     """Each node has a `tag`, a `name`, `ports` and the index of its `parent`, which comes before it."""
-    used = {node["tag"] for node in nodes} & contracts.keys()
-    told = {tag: contracts[tag].model_dump(mode="json") for tag in used}
+    used = {node["tag"] for node in nodes} & vocabulary.contracts.keys()
+    told = {tag: vocabulary.contracts[tag].model_dump(mode="json") for tag in used}
+    nodes = [node | {"words": _words(node, vocabulary)} if node["tag"] in used else node for node in nodes]
     return {"id": secrets.token_hex(6), "nodes": nodes, "contracts": told}
 
 
 class LiveTree:
-    def __init__(self, definition: Node, contracts: Mapping[str, Contract]) -> None:
+    def __init__(self, definition: Node, vocabulary: Vocabulary) -> None:
         self.definition = definition
-        self.drawing = drawing([*_described(definition)], contracts)
+        self.drawing = drawing([*_described(definition)], vocabulary)
         self.state: dict[str, Any] = {"statuses": "I" * len(self.drawing["nodes"]), "failures": {}}
 
     def read(self, root: TreeNode) -> None:
@@ -40,6 +41,11 @@ class LiveTree:
             index, failures = leaf.uid - 1, self.state["failures"]
             reasons = [*failures.get(index, ()), reason][-REASONS_KEPT:]
             self.state = self.state | {"failures": failures | {index: reasons}, "latest": index}
+
+
+def _words(node: dict[str, Any], vocabulary: Vocabulary) -> str:
+    """Without what follows in brackets, for which a folded node has no room."""
+    return vocabulary.step(node["tag"], node["ports"]).partition(" (")[0]
 
 
 def _described(root: Node) -> Iterator[dict[str, Any]]:

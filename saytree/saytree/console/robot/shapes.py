@@ -75,6 +75,18 @@ def scenery(world: World) -> list[Shape]:
     return merged(shapes)
 
 
+def person() -> list[Shape]:
+    """In a vest and a helmet, standing on the origin."""
+    trousers, vest, skin, helmet = (58, 78, 122), (255, 125, 40), (224, 178, 146), (245, 245, 245)
+    limbs = [(side * 0.09, 0.47, 0.78, 0.08, trousers) for side in (-1, 1)]
+    limbs += [(side * 0.23, 1.13, 0.48, 0.05, vest) for side in (-1, 1)]
+    limbs += [(0, 1.16, 0.32, 0.18, vest), (0, 1.6, 0.02, 0.1, skin), (0, 1.67, 0.0, 0.115, helmet)]
+    return [
+        Shape(placed(creation.capsule(length, radius, count=(8, 12)), Pose(np.array([x, 0, z]))), colour)
+        for x, z, length, radius, colour in limbs
+    ]
+
+
 def solid_shape(solids: Iterable[Solid], colour: Colour) -> Shape:
     return Shape(_joined([*map(solid_mesh, solids)]), colour)
 

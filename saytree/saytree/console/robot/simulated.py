@@ -4,18 +4,21 @@ from collections import defaultdict
 
 import mujoco
 import numpy as np
+import toppra  # noqa: F401  # else the first motion imports it, and holds up its tick and a Stop for half a second
 from trimesh import Trimesh, creation
 
-from saytree.console.robot.shapes import Shape, merged, placed, solid_mesh
+from saytree.console.robot.shapes import Shape, merged, person, placed, solid_mesh
 from saytree_behavior_lib.geometry import Colour, Solid
 from saytree_behavior_lib.poses import Pose
 from saytree_perception.frame import Frame
 from saytree_simulation.camera import Camera
 from saytree_simulation.centauro import CAMERA
+from saytree_simulation.husky.physics import WORKER
 from saytree_simulation.physics import ServoedModel
 
 OFF_STAGE_BELOW = -10.0
 LIGHT_METAL, DARK_METAL = (176, 184, 196), (92, 100, 116)
+BACKDROP = (58, 68, 86)
 
 
 class Twin:
@@ -48,6 +51,8 @@ class SimulatedParts:
                 where = Pose(twin.data.geom_xpos[index], twin.data.geom_xmat[index].reshape(3, 3))
                 mesh = placed(_mesh(model, index), self._pose(part).inverse() @ where)
                 shapes[str(part)].append(Shape(mesh, _colour(model, index)))
+        if (worker := str(mujoco.mj_name2id(model, mujoco.mjtObj.mjOBJ_BODY, WORKER))) in shapes:
+            shapes[worker] = person()
         self.shapes = {part: merged(each) for part, each in shapes.items()}
 
     def poses(self) -> dict[str, Pose]:
@@ -73,7 +78,8 @@ class HeadCamera:
 
     def frame(self) -> Frame:
         if self._twin.catch_up() or self._frame is None:
-            self._frame = self._camera.capture()
+            self._frame = frame = self._camera.capture()
+            frame.colour[np.isinf(frame.depth) & (frame.colour.max(axis=-1) < 16)] = BACKDROP  # where no ray ends
         return self._frame
 
 

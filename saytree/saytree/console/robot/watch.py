@@ -12,7 +12,7 @@ from saytree.console.robot import camera, site
 from saytree.console.robot.scene import Scene
 from saytree.console.robot.shapes import BelievedParts, Parts, scenery
 from saytree.mission import Mission
-from saytree_behavior_lib.capabilities import Failure, is_fitted
+from saytree_behavior_lib.capabilities import Base, Failure, is_fitted
 from saytree_behavior_lib.floor_plan import floor_plan
 from saytree_behavior_lib.poses import Stance
 from saytree_perception.frame import Frame
@@ -74,6 +74,7 @@ class Watch:
             if robot := self._robot:
                 stance = robot.base.stance()
                 shown |= {"at": [round(each, 2) for each in stance], "size": robot.base.footprint}
+                shown["ahead"] = _way_ahead(robot.base)
                 seen = robot.people.latest() if is_fitted(robot.people) else None
                 shown["people"] = [(round(x, 1), round(y, 1)) for x, y in seen.positions] if seen else []
         self._extend_trail(stance)
@@ -96,3 +97,8 @@ class Watch:
     def _last_frame(self) -> Frame | None:
         """A real camera is read only when a behavior looks. A detector that gives only poses has no frame."""
         return getattr(self._mission.scene.last_view, "frame", None)
+
+
+def _way_ahead(base: Base) -> list[tuple[float, float]]:
+    """What is left of the route that a simulated base has planned. Nav2 keeps its own."""
+    return [(round(float(x), 2), round(float(y), 2)) for x, y, _ in getattr(base, "route", ())]

@@ -4,6 +4,7 @@ from typing import Any
 from urllib.parse import quote
 
 from fastapi import APIRouter, Response
+from fastapi.responses import JSONResponse
 
 from saytree.console.report import report
 from saytree.console.station import Station
@@ -19,8 +20,9 @@ def history(station: Station) -> APIRouter:
         return station.history()
 
     @router.get("/{name}")
-    def moments(name: str) -> dict[str, Any]:
-        return timeline(read_history(runs.find(name)))
+    def moments(name: str) -> JSONResponse:
+        """Encoded on this thread. FastAPI would do that on the one that takes a Stop."""
+        return JSONResponse(timeline(read_history(runs.find(name))))
 
     @router.get("/{name}/report")
     def download(name: str) -> Response:

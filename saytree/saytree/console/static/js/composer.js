@@ -36,5 +36,5 @@ watch(["setup"], ({ setup }) => {
 });
 
 watch(["setup", "phase"], ({ setup, phase }) => {
-  box.placeholder = setup.is_job || phase === "running" ? "Amend it, or ask" : "Type an instruction";
+  box.placeholder = setup.is_job || ["running", "pausing", "paused"].includes(phase) ? "Amend it, or ask" : "Type an instruction";
 });

@@ -1,8 +1,8 @@
 // Stop, pause and resume, and what the robot is about.
 
-import { command } from "./api.js";
+import { command, toast } from "./api.js";
 import { $ } from "./dom.js";
-import { watch } from "./state.js";
+import { state, watch } from "./state.js";
 import { clock } from "./words.js";
 
 const PHASES = {
@@ -10,14 +10,18 @@ const PHASES = {
   paused: "Paused", stopping: "Stopping", offline: "Disconnected",
 };
 const KEYS = { KeyP: "pause", KeyR: "resume" };
+const AT_REST = { ready: "Nothing is moving.", planning: "Nothing is moving, and the plan will be withdrawn." };
 
 function onKey({ key, code, altKey, ctrlKey, metaKey, repeat }, isTyping) {
+  // Words that are typed beside the text box by mistake must not set a real robot off.
+  const needsAlt = isTyping || (code === "KeyR" && state.setup?.mode === "real robot");
   if (key === "Escape") return $("#stop").click(), true;
-  if (!KEYS[code] || ctrlKey || metaKey || repeat || (isTyping && !altKey)) return false;
+  if (!KEYS[code] || ctrlKey || metaKey || repeat || (needsAlt && !altKey)) return false;
   return $(`#${KEYS[code]}`).click(), true;
 }
 
 for (const order of ["stop", "pause", "resume"]) $(`#${order}`).addEventListener("click", () => command(order));
+$("#stop").addEventListener("click", () => state.isConnected && AT_REST[state.phase] && toast(AT_REST[state.phase]));
 
 addEventListener("keydown", (event) => onKey(event, event.target.matches("textarea, select")) && event.preventDefault(), true);
 
@@ -26,7 +30,7 @@ addEventListener("message", ({ source, data }) => {
   if (source === $("#scene").contentWindow && data.code !== "KeyR") onKey(data, false);
 });
 
-watch(["phase", "isConnected", "doing", "robot_s"], ({ isConnected, doing, robot_s, ...state }) => {
+watch(["phase", "isConnected", "doing", "robot_s"], ({ isConnected, doing, robot_s }) => {
   if (isConnected === undefined) return;
   const phase = isConnected ? state.phase : "offline";
   if (document.body.dataset.phase !== phase) {

@@ -8,6 +8,7 @@ import { showTimeline } from "./timeline.js";
 import { OUTCOMES, totals } from "./words.js";
 
 let chosen = null;
+let reading = new AbortController();
 
 const began = (run) => (run.began ? new Date(run.began).toLocaleString([], { dateStyle: "medium", timeStyle: "short" }) : "");
 const pathOf = (run) => `runs/${encodeURIComponent(run.name)}`;
@@ -23,12 +24,18 @@ async function choose(run, button) {
   $("#report").hidden = !isReadable;
   $("#report").href = `/api/${pathOf(run)}/report`;
   showTimeline({ moments: [], trees: {} });
-  const timeline = isReadable && (await request(pathOf(run)));
-  if (timeline && chosen === run) showTimeline(timeline);
+  // A browser opens six connections at most, and one must stay free for Stop.
+  reading.abort();
+  const { signal } = (reading = new AbortController());
+  try {
+    if (isReadable) showTimeline(await request(pathOf(run), { signal }));
+  } catch (error) {
+    if (!signal.aborted) toast(error.message);
+  }
 }
 
 function listed(run) {
-  const button = html("button", { class: run.status, onclick: () => choose(run, button).catch((error) => toast(error.message)) },
+  const button = html("button", { class: run.status, onclick: () => choose(run, button) },
     toneIcon(run.status),
     html("span", {}, html("b", {}, run.title), html("small", {}, [OUTCOMES[run.status], began(run), run.robot].filter(Boolean).join(" · "))));
   return html("li", {}, button);

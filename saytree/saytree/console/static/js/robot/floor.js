@@ -29,6 +29,8 @@ function robot({ at: [x, y, heading], size: [length, width] }) {
     svg("path", { d: `M${length * 0.36} 0L${-length * 0.1} ${width * 0.28}V${-width * 0.28}Z` }));
 }
 
+const wayAhead = ({ at, ahead }) => ahead.length > 0 && svg("path", { class: "ahead", role: "img", "aria-label": "Way ahead", d: outline([at, ...ahead]) });
+
 const worker = (at) =>
   svg("g", { class: "worker", role: "img", "aria-label": "Worker" }, pinned(at, svg("circle", { r: 6 }), svg("text", { y: -14 }, "worker")));
 
@@ -60,6 +62,6 @@ watch(["site", "work"], ({ site, work }) => {
   $("#floor .caption").replaceChildren(...key);
 });
 
-watch(["robot"], ({ robot: seen }) => draw("movers", seen?.at && robot(seen), seen?.people.map(worker)));
+watch(["robot"], ({ robot: seen }) => draw("movers", seen?.at && [wayAhead(seen), robot(seen)], seen?.people.map(worker)));
 
 watch(["trail"], ({ trail }) => draw("trail", trail?.length > 1 && svg("path", { class: "trail", d: outline(trail) })));

@@ -25,7 +25,7 @@ function showView(chosen) {
   }
 }
 
-for (const [name, tab] of Object.entries(tabs)) tab.addEventListener("click", () => showView(name));
+for (const [name, tab] of Object.entries(tabs)) tab.addEventListener("click", () => showView((sessionStorage.view = name)));
 
 $("#simulation").addEventListener("change", ({ target }) => {
   command("simulation", { robot: target.value });
@@ -39,13 +39,13 @@ watch(["setup", "site", "scene"], ({ setup, site, scene }) => {
   $("#identity").textContent = `${ROBOTS[setup.robot] ?? setup.robot} · ${spaced(setup.place)}`;
   $("#mode").textContent = document.body.dataset.mode = setup.mode;
   document.body.toggleAttribute("data-job", setup.is_job);
-  $("#simulation").hidden = setup.mode === "real robot";
+  $("#simulation").hidden = !setup.can_restart;
   $("#faults").hidden = !setup.faults.length;
   $("#faults").replaceChildren(html("span", {}, icon("bolt"), "Inject a fault"), ...setup.faults.map(fault));
   tabs.camera.hidden = !setup.has_camera;
   tabs.floor.hidden = $("#scene").hidden = !site;
   $("#no-scene").hidden = Boolean(site);
-  showView(Object.keys(tabs).find((name) => !tabs[name].hidden));
+  showView([sessionStorage.view, ...Object.keys(tabs)].find((name) => tabs[name]?.hidden === false));
   if (site && $("#scene").dataset.path !== scene) $("#scene").src = `${($("#scene").dataset.path = scene)}?darkMode`;
 });
 

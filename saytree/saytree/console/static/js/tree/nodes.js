@@ -24,6 +24,8 @@ const CONTROLS = [
   [/Holds/, "dot", "Asks whether the robot already believes this. A no is the usual reason to act."],
   [/./, "diamond", ""],
 ];
+/** The name of a stage that is one step. Its step's own words say the same, and fit. */
+const STAGE = /^(\d+\. )Do: /;
 const CAPTIONS = { RetryUntilSuccessful: "Retry" };
 
 const ruler = new OffscreenCanvas(1, 1).getContext("2d");
@@ -53,7 +55,8 @@ export function linked({ nodes, contracts }) {
   for (const node of all) (node.above = all[node.parent])?.all.push(node);
   for (const node of all.toReversed()) {
     describe(node, contracts);
-    node.gist = node.look === "action" ? node.title : node.all.findLast((child) => child.gist)?.gist;
+    node.gist = node.look === "action" ? node.words ?? node.title : node.all.findLast((child) => child.gist)?.gist;
+    if (node.gist && STAGE.test(node.label)) node.title = `${node.tag} ${(node.label = node.label.match(STAGE)[1] + node.gist)}`;
     if (node.above) node.above.size += node.size;
   }
   return all;

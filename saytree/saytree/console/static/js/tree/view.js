@@ -25,15 +25,16 @@ export class TreeView {
     this.unfold = html("button", { class: "small quiet", "aria-pressed": "false", onclick: () => this.toggleAll() }, "Unfold all");
     this.inspector = html("aside", { class: "inspector", "aria-label": "Node details", hidden: "" });
     this.empty = html("p", { class: "empty" }, whenEmpty);
-    const key = ["R", "S", "F"].map((code) => html("span", { class: STATUSES[code].word }, icon(STATUSES[code].icon)));
+    const key = ["R", "S", "F", "H"].map((code) => html("span", { class: STATUSES[code].word }, icon(STATUSES[code].icon)));
     panel.append(
       html("header", {}, html("h2", {}, title),
         html("div", { class: "tools" }, this.follow, this.unfold)),
-      html("div", { class: "body" }, this.canvas, this.empty, html("div", { class: "key", "aria-hidden": "true" }, key),
+      html("div", { class: "body" }, this.canvas, this.empty,
         html("div", { class: "zoom" },
           iconButton("plus", "Zoom in", () => this.viewport.zoomBy(1.3)),
           iconButton("minus", "Zoom out", () => this.viewport.zoomBy(1 / 1.3)),
           iconButton("fit", "Fit to view", () => this.fit()))),
+      html("div", { class: "key", "aria-hidden": "true" }, key),
       this.inspector);
     const onMove = (scale, isByPerson) => {
       if (isByPerson) setPressed(this.follow, false);
