@@ -34,7 +34,7 @@ from saytree.runs.recorder import Recorder
 NODES_A_WALL = 8
 NOW = "performance.timeOrigin + performance.now()"
 STAMPS = f"""() => {{
-    addEventListener("click", (event) => (window.clicked = performance.timeOrigin + event.timeStamp), true);
+    addEventListener("pointerdown", (event) => (window.pressed = performance.timeOrigin + event.timeStamp), true);
     const stamp = () => {{
         if (window.shown || !document.querySelector("#live-tree .action.running")) return;
         window.shown = requestAnimationFrame(() => (window.drawn = {NOW}));
@@ -84,22 +84,26 @@ def report(what: str, milliseconds: list[float]) -> None:
 
 
 def note_times() -> dict[str, float]:
-    """When a motion first started, and was halted. The journal is the first to hear, just after the cancel."""
-    happened, record = {}, Recorder.record
+    """When a motion first started, a stop came, and the motion was halted. The journal hears just after the cancel."""
+    happened, record, stop = {}, Recorder.record, Mission.stop
 
     def stamped(recorder, event):
         if isinstance(event, Stepped) and event.event.step.contract.occupies:
             happened.setdefault(event.event.kind, time.time() * 1000)
         record(recorder, event)
 
-    Recorder.record = stamped
+    def stamped_stop(mission):
+        happened.setdefault("stop", time.time() * 1000)
+        stop(mission)
+
+    Recorder.record, Mission.stop = stamped, stamped_stop
     return happened
 
 
 def measure(operator: Operator, happened: dict[str, float], count: int) -> None:
     page = operator.page
     page.evaluate(STAMPS)
-    changes, stops = [], []
+    changes, stops, halts = [], [], []
     for _ in range(count):
         expect(operator.button("Approve")).to_be_visible()
         happened.clear()
@@ -110,10 +114,12 @@ def measure(operator: Operator, happened: dict[str, float], count: int) -> None:
         operator.press("Stop")
         operator.sees_state("Ready")
         if "halted" in happened:  # else it fell between two behaviors
-            stops.append(happened["halted"] - page.evaluate("window.clicked"))
+            stops.append(happened["halted"] - page.evaluate("window.pressed"))
+            halts.append(happened["halted"] - happened["stop"])
         operator.press("Carry on")
     report("from a behavior's start to the frame that shows it", changes)
-    report("from the click on Stop to the canceled command", stops)
+    report("from the press on Stop to the canceled command", stops)
+    report("of that, from its arrival at the mission", halts)
 
 
 def main() -> None:
@@ -126,7 +132,9 @@ def main() -> None:
     happened, is_ready = note_times(), multiprocessing.Event()
     busy = multiprocessing.Process(target=keep_model_busy, args=(arguments.model, is_ready), daemon=True)
     busy.start()
-    is_ready.wait()
+    while not is_ready.wait(1):
+        if not busy.is_alive():
+            sys.exit("the model did not load")
     with tempfile.TemporaryDirectory() as scratch, ModelServer() as scripted, sync_playwright() as playwright:
         os.environ["SAYTREE_CACHE"] = scratch
         job = long_job(Path(scratch, "job"), arguments.nodes // NODES_A_WALL)

@@ -25,11 +25,15 @@ def operating(station: Station, board: Board) -> APIRouter:
 
     @router.websocket("/api/state")
     async def state(socket: WebSocket) -> None:
+        """The board goes out. All that comes in is a stop, which so needs no request and no free connection."""
         await socket.accept()
-        with board.viewer() as viewer, suppress(WebSocketDisconnect):
-            while True:
-                await socket.send_text(json.dumps(await viewer.news(HEARTBEAT_S)))
-                await asyncio.sleep(LEAST_GAP_S)
+        sending = asyncio.create_task(_send_news(board, socket))
+        try:
+            while (message := await socket.receive())["type"] != "websocket.disconnect":
+                if message.get("text") == "stop":
+                    station.stop()
+        finally:
+            sending.cancel()
 
     @router.post("/api/stop")
     async def stop() -> None:
@@ -68,3 +72,10 @@ def operating(station: Station, board: Board) -> APIRouter:
         station.open(options if robot == options.robot_name else stock, f"Started afresh with the {robot}.")
 
     return router
+
+
+async def _send_news(board: Board, socket: WebSocket) -> None:
+    with board.viewer() as viewer, suppress(WebSocketDisconnect):
+        while True:
+            await socket.send_text(json.dumps(await viewer.news(HEARTBEAT_S)))
+            await asyncio.sleep(LEAST_GAP_S)

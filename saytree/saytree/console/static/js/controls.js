@@ -2,7 +2,7 @@
 
 import { command, toast } from "./api.js";
 import { $ } from "./dom.js";
-import { state, watch } from "./state.js";
+import { sendStop, state, watch } from "./state.js";
 import { clock } from "./words.js";
 
 const PHASES = {
@@ -12,16 +12,22 @@ const PHASES = {
 const KEYS = { KeyP: "pause", KeyR: "resume" };
 const AT_REST = { ready: "Nothing is moving.", planning: "Nothing is moving, and the plan will be withdrawn." };
 
+/** As the button goes down, so that a finger that lingers or slides off has still stopped the robot. */
+function stopAtOnce() {
+  sendStop();
+  if (state.isConnected && AT_REST[state.phase]) toast(AT_REST[state.phase]);
+}
+
 function onKey({ key, code, altKey, ctrlKey, metaKey, repeat }, isTyping) {
   // Words that are typed beside the text box by mistake must not set a real robot off.
   const needsAlt = isTyping || (code === "KeyR" && state.setup?.mode === "real robot");
-  if (key === "Escape") return $("#stop").click(), true;
+  if (key === "Escape") return stopAtOnce(), $("#stop").click(), true;
   if (!KEYS[code] || ctrlKey || metaKey || repeat || (needsAlt && !altKey)) return false;
   return $(`#${KEYS[code]}`).click(), true;
 }
 
 for (const order of ["stop", "pause", "resume"]) $(`#${order}`).addEventListener("click", () => command(order));
-$("#stop").addEventListener("click", () => state.isConnected && AT_REST[state.phase] && toast(AT_REST[state.phase]));
+$("#stop").addEventListener("pointerdown", stopAtOnce);
 
 addEventListener("keydown", (event) => onKey(event, event.target.matches("textarea, select")) && event.preventDefault(), true);
 

@@ -24,7 +24,7 @@ async function choose(run, button) {
   $("#report").hidden = !isReadable;
   $("#report").href = `/api/${pathOf(run)}/report`;
   showTimeline({ moments: [], trees: {} });
-  // A browser opens six connections at most, and one must stay free for Stop.
+  // A browser opens six connections at most, and one must stay free for the controls.
   reading.abort();
   const { signal } = (reading = new AbortController());
   try {

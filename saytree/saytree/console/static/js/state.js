@@ -6,6 +6,12 @@ const REDIAL_AFTER_CHECKS = 24;
 
 export const state = { isConnected: undefined };
 const watchers = [];
+let link = null;
+
+/** The quickest way to the robot, though it gives no receipt. */
+export function sendStop() {
+  if (link?.readyState === WebSocket.OPEN) link.send("stop");
+}
 
 /** Call `draw` whenever one of these values changes. "chat/" stands for every name that starts so. */
 export function watch(names, draw) {
@@ -29,7 +35,7 @@ function setConnected(isConnected) {
 }
 
 export function connect() {
-  const socket = new WebSocket(`${location.origin.replace("http", "ws")}/api/state`);
+  const socket = (link = new WebSocket(`${location.origin.replace("http", "ws")}/api/state`));
   let silence = 0;
   let isFirst = true;
   const check = setInterval(() => {
