@@ -60,6 +60,7 @@ def test_a_job_is_amended_in_words_and_by_drawing_a_zone(serve, visit, model_ser
     expect(page.get_by_role("img", name="location 4: skipped")).to_be_attached()
     operator.reads("Replaced")
     operator.press("Approve")
+    expect(operator.node("Paint location 3: idle")).to_be_attached()
     expect(page.get_by_role("img", name="Way ahead")).to_be_attached()
     operator.press("Pause")
     operator.sees_state("Paused")
@@ -129,7 +130,7 @@ def test_a_question_is_answered_in_the_conversation(ward_console, robot, visit, 
     expect(operator.node("Drive bed 2: running")).to_be_attached()
 
 
-def test_stop_does_not_wait_for_the_model(ward_console, robot, visit, model_server):
+def test_stop_waits_neither_for_the_model_nor_for_the_button_to_come_up(ward_console, robot, visit, model_server):
     may_answer = threading.Event()
     model_server.replies[LAMP] = lambda: may_answer.wait() and INTENTS[LAMP]
     operator = visit(ward_console.url)
@@ -137,7 +138,7 @@ def test_stop_does_not_wait_for_the_model(ward_console, robot, visit, model_serv
     expect(operator.node("Drive bed 2: running")).to_be_attached()
     operator.say(LAMP)
     operator.reads("Reading")
-    operator.press("Stop")
+    operator.button("Stop").dispatch_event("pointerdown")  # and the finger stays there
     operator.reads("Stopped")
     assert not robot.is_moving
 

@@ -42,10 +42,17 @@ def _moments(history: History, replays: Mapping[int, Replay], vocabulary: wordin
             moment |= {"node": leaf, "failure": record.get("reason") if record["event"] == "failed" else None}
         if number and record["type"] == "finished":
             replays[number].play_out()
-        moments.append(moment | {"tree": number, "changes": len(replays[number].changes) if number else 0})
+        if not _is_start_of_a_check(record, vocabulary):
+            moments.append(moment | {"tree": number, "changes": len(replays[number].changes) if number else 0})
     for moment, following in zip(moments[-2::-1], moments[::-1], strict=False):
         moment["tree"] = moment["tree"] or following["tree"]  # from its approval on, a tree shows as not yet begun
     return moments
+
+
+def _is_start_of_a_check(record: Record, vocabulary: wording.Vocabulary) -> bool:
+    """Its result follows at once, in the same words."""
+    is_start = record["type"] == "step" and record["event"] == "started" and not record["recovery"]
+    return is_start and getattr(vocabulary.contracts.get(record["behavior"]), "senses", None) is not None
 
 
 def _told(record: Record, vocabulary: wording.Vocabulary) -> tuple[str, str] | None:

@@ -1,5 +1,6 @@
 """Steps and results as the page words them, live and in the history alike."""
 
+import re
 from collections.abc import Mapping
 
 from saytree_behavior_lib.domain import Domain
@@ -7,6 +8,7 @@ from saytree_behavior_lib.names import spoken
 from saytree_llm_planner.commands import commands_of
 
 _NEWS = {"failed": "{} · failed", "halted": "{} · halted", "waiting": "{} · waiting", "recovering": "Recovering: {}"}
+_BEFORE_A_NUMBERED_THING = re.compile(r"\bthe (?=\w+ \d+\b)")
 
 
 class Vocabulary:
@@ -22,6 +24,7 @@ class Vocabulary:
         command, text, left = self._commands.get(behavior), spoken(behavior), dict(ports)
         if command and self._domain and left.keys() >= {*command.ports}:
             text = command.describe(self._domain.world, [_plain(left.pop(port)) for port in command.ports])
+            text = _BEFORE_A_NUMBERED_THING.sub("", text)
         others = (
             spoken(value) if isinstance(value, str) else f"{spoken(port)}: {value:g}" for port, value in left.items()
         )

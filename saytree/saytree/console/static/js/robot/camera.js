@@ -9,7 +9,7 @@ const LINE = 11;
 function boxes(detections, { width, height }) {
   const taken = [];
   return detections.map(({ name, is_guess, box: [left, top, right, bottom] }) => {
-    const half = name.length * 2.6;
+    const half = name.length * 2.7 + 3;
     const x = Math.min(width - half, Math.max(half, (left + right) / 2));
     const isFree = (y) => !taken.some((other) => Math.abs(other.y - y) < LINE && Math.abs(other.x - x) < half + other.half);
     const rows = [top - 4, bottom + LINE - 1, top - 4 - LINE, bottom + 2 * LINE - 1].filter((y) => y > LINE - 2 && y < height - 2);

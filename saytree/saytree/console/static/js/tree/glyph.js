@@ -60,7 +60,7 @@ function paint(node, isSelected) {
   element.querySelector(".kind").setAttribute("d", iconPath(isLeaf ? icon ?? "dot" : node.icon));
   node.badge.replaceChildren(...[
     !isLeaf && icon && svg("g", { transform: "translate(1 -15)" }, svg("circle", { r: 6.5 }), svg("path", { d: iconPath(icon), transform: "scale(.58) translate(-8 -8)" })),
-    failures.length > 0 && svg("g", { class: "failures", transform: `translate(${box.width - 48} -23)` },
-      svg("rect", { width: 52, height: 14, rx: 7 }), text("centred", 26, 10.4, `failed ${failures.length}×`)),
+    failures.length > 0 && svg("g", { class: "failures", transform: `translate(${box.width - 52} -24)` },
+      svg("rect", { width: 58, height: 14, rx: 7 }), text("centred", 29, 10.4, `failed ${failures.length}×`)),
   ].filter(Boolean));
 }

@@ -15,7 +15,8 @@ export function isOpen(node) {
 }
 
 /** A long list of steps, such as a job, reads better down the side than along the top. */
-export const isWide = (nodes) => nodes.some((node) => node.all.length > FEW_CHILDREN);
+export const isListed = (node) => node.above?.all.length > FEW_CHILDREN;
+export const isWide = (nodes) => nodes.some(isListed);
 
 function turnSideways(shown) {
   const widths = [];

@@ -69,7 +69,7 @@ export function measure(node, isFolded) {
   const label = fitted(node.label || (isFolded && node.gist) || "", 12);
   const isCompact = node.look === "control" && !label.text;
   const head = fitted(caption, isCompact || label.text ? 10 : 12);
-  const width = isCompact ? Math.max(head.width + 14, 44) : Math.max(head.width, label.width) + 40;
+  const width = isCompact ? Math.max(head.width + 14, 44) : Math.max(head.width, label.width) + (isFolded ? 47 : 40);
   node.box = { isFolded, isCompact, caption: head.text, label: label.text, width: Math.ceil(width) };
   return node;
 }

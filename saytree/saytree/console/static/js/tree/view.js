@@ -4,13 +4,14 @@ import { html, icon, iconButton, isPressed, setPressed, svg } from "../dom.js";
 import { Viewport, boundsOf } from "../viewport.js";
 import { Canvas, boxOf } from "./canvas.js";
 import { inspection } from "./inspector.js";
-import { isOpen, isWide, layOut } from "./layout.js";
+import { isListed, isOpen, isWide, layOut } from "./layout.js";
 import { STATUSES, linked } from "./nodes.js";
 
 const READABLE = 0.85;
 const LEAST_READABLE = 0.68;
 const MARGIN = 24;
 const GLIDE_MS = 250;
+const CRAMPED_PX = 480;
 
 export class TreeView {
   nodes = [];
@@ -40,7 +41,12 @@ export class TreeView {
       if (isByPerson) setPressed(this.follow, false);
       this.repaint();
     };
-    const onResize = () => (isPressed(this.follow) ? this.frame() : this.repaint());
+    const onResize = () => {
+      if (!isPressed(this.follow)) return this.repaint();
+      this.moveFocus(this.focus);
+      this.arrange();
+      this.frame();
+    };
     this.viewport = new Viewport(this.canvas, layer, [0.002, 3], onMove, onResize);
   }
 
@@ -69,9 +75,11 @@ export class TreeView {
     this.repaint();
   }
 
+  /** A narrow panel has room for a list of steps, but not for the inside of one beside it. */
   moveFocus(focus) {
+    const isCramped = this.viewport.size[0] < CRAMPED_PX;
     for (let node = this.focus; node; node = node.above) node.isOnPath = false;
-    for (let node = (this.focus = focus); node; node = node.above) node.isOnPath = true;
+    for (let node = (this.focus = focus); node; node = node.above) node.isOnPath = !(isCramped && isListed(node));
   }
 
   arrange() {
