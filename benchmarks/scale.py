@@ -1,9 +1,10 @@
-"""How time and memory grow with a job's locations and rooms, a world's entities and a library's behaviors.
+"""How time and memory grow with a job's locations and rooms, a world's entities, a library's behaviors and
+a building model's rooms.
 
 usage: python benchmarks/scale.py [--only WORD] [--no-memory]
 
-Each figure is for a whole dry run in this process, from reading the files to the result. A scripted server stands in
-for the model, and a job's specification has been read beforehand.
+Each figure is for a whole dry run in this process, from reading the files to the result, or for writing a job from a
+building model. A scripted server stands in for the language model, and a job's specification has been read beforehand.
 """
 
 import argparse
@@ -18,10 +19,15 @@ import tracemalloc
 from pathlib import Path
 
 import yaml
+from shapely import box
 
 from saytree import Mission, Options
+from saytree_construction.bim.job_folder import write_job
+from saytree_construction.bim.layout import lay_out
+from saytree_construction.bim.model import Model
 
 sys.path.insert(0, str(Path(__file__).parent.parent / "test"))
+from construction.ifc_models import Storey
 from helpers import JOB, ModelServer
 
 AMENDMENTS = {"Skip the odd ones": "skip(odd)", "Put 1 to 89 back": "restore(1 to 89)", "Reverse all": "reverse(all)"}
@@ -76,12 +82,35 @@ def errand(folder, entities, behaviors):
     return run
 
 
+def storey(folder, rooms):
+    """Furnished rooms in rows of five, with doorways to their neighbours."""
+    model = Storey()
+    for n in range(rooms):
+        x, y = 5.2 * (n % 5), 5.2 * (n // 5)
+        model.room(f"R{n}", box(x, y, x + 5, y + 5))
+        model.add("IfcSlab", box(x - 0.1, y - 0.1, x + 5.1, y + 5.1), -0.2, 0)
+        model.add("IfcFurniture", box(x + 0.2, y + 4.4, x + 1.4, y + 5), top=0.9)
+        walls = model.add("IfcWall", box(x - 0.1, y - 0.1, x + 5.1, y + 5.1) - box(x, y, x + 5, y + 5))
+        for doorway in (box(x - 0.1, y + 1, x + 5.1, y + 2.4), box(x + 3, y - 0.1, x + 4.4, y + 5.1)):
+            model.opening(walls, doorway, 0, 2.1)
+    path = model.save(folder)
+
+    def run():
+        building = Model(path)
+        layout = lay_out(building, [], if_possible=building.spaces)
+        assert len(layout.rooms) == rooms, layout.notes
+        write_job(layout, Path(tempfile.mkdtemp(dir=folder)))
+
+    return run
+
+
 SERIES = {
     "locations, in 3 rooms": ((90, 900), lambda folder, server, n: job(folder, server, 3, n // 3)),
     "locations, with 3 amendments": ((90, 900), lambda folder, server, n: job(folder, server, 3, n // 3, AMENDMENTS)),
     "rooms, each waiting for the next": ((100, 1_000), lambda folder, server, n: job(folder, server, n, 1)),
     "entities": ((1_000, 10_000), lambda folder, _, n: errand(folder, n, 10)),
     "behaviors": ((100, 1_000), lambda folder, _, n: errand(folder, 10, n)),
+    "rooms of a building model": ((10, 100), lambda folder, _, n: storey(folder, n)),
 }
 
 
@@ -89,7 +118,7 @@ def seconds(run):
     gc.collect()
     started = time.process_time()
     result = run()
-    assert result.status == "succeeded", result.message
+    assert result is None or result.status == "succeeded", result.message
     return time.process_time() - started
 
 

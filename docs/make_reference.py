@@ -31,6 +31,7 @@ REFUSED_INPUT = {
     "saytree_behavior_lib.contract:MAX_FAILURES": "failures of a behavior",
     "saytree_behavior_lib.world:MAX_ENTITIES": "entities in a world",
     "saytree_behavior_lib.world:MAX_FACTS": "facts in a world",
+    "saytree_behavior_lib.building:MAX_WALLS": "walls in a world's building",
     "saytree_behavior_lib.names:MAX_NAME_LENGTH": "characters in a name",
     "saytree_behavior_lib.formula_parser:MAX_LENGTH": "characters in a formula",
     "saytree_behavior_lib.formula_parser:MAX_NESTING": "levels in a formula",
@@ -46,13 +47,16 @@ REFUSED_INPUT = {
     "saytree_construction.schedule_table:MAX_ROWS": "rows in a schedule",
     "saytree_llm_planner.jobs.routine:MAX_SENTENCES": "sentences in a job's documents",
     "saytree_construction.bim.ifc_file:MAX_FILE_BYTES": "an IFC file",
-    "saytree_construction.bim.layout:MAX_SPAN": "metres across a job from a building model",
+    "saytree_construction.bim.survey:MAX_SPAN": "metres across a job from a building model",
 }
 BOUNDED_WORK = {
     "saytree_tree_engine.search:EXHAUSTIVE_EFFORT": "tries of a step on a state; then a guided search takes over",
     "saytree_tree_engine.relevance:MAX_STEPS_CONSIDERED": "steps considered while a goal's alternatives are compared",
     "saytree_tree_engine.synthesis:MAX_BRANCHES": "ways through a task's conditions; then a refusal",
-    "saytree_tree_engine.verifier:MAX_STATES_VISITED": "states that the verifier visits; then the tree is unproven",
+    "saytree_tree_engine.verifier:MAX_STATES_VISITED": (
+        "states that the verifier visits, and as many again for each 10,000 nodes that it gets through; "
+        "then the tree is unproven"
+    ),
     "saytree.execution:MAX_REPLANS": "new plans after failures; then the run fails",
     "saytree.hangs:LONGEST_TICK_S": "seconds in one tick; then the run fails",
     "saytree.inbox:MAX_WAITING": "sentences that wait for a reply; the next is refused",

@@ -10,9 +10,10 @@ WALL_STANDOFF = 1.0
 """From the middle of the base to the wall that it faces at a painting location."""
 PATCH_WIDTH = 0.9
 """The width of wall that is painted from one location."""
-MAX_STROKES = 20
 TURNING_RADIUS = 0.75
 """The free circle in which the base turns on the spot."""
+MAX_STROKES = 20
+MAX_WALLS = 20_000
 
 Outline = Annotated[Items[tuple[float, float]], Field(min_length=3, max_length=1_000)]
 Zones = Annotated[dict[str, Outline], by_name(10_000, distinct=False)]
@@ -37,6 +38,6 @@ class Prism(Schema):
 class Building(Schema):
     start: StanceTuple
     """Where a simulated robot begins."""
-    walls: Items[Prism] = Field(max_length=20_000)
+    walls: Items[Prism] = Field(max_length=MAX_WALLS)
     no_go: Zones = Field(default_factory=dict)
     """Areas that the robot must stay out of, by name."""

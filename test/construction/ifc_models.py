@@ -24,7 +24,7 @@ class Storey:
             person, firm = file.createIfcPerson(), file.createIfcOrganization(Name="firm")
             file.createIfcPersonAndOrganization(person, firm)
             file.createIfcApplication(firm, "1", "tests", "tests")
-        project = api.root.create_entity(file, "IfcProject", name="project")
+        api.root.create_entity(file, "IfcProject", name="project")
         if unit == "foot":
             length = api.unit.add_conversion_based_unit(file, "foot")
         else:
@@ -34,8 +34,12 @@ class Storey:
         model = api.context.add_context(file, "Model")
         self._body = api.context.add_context(file, "Model", "Body", "MODEL_VIEW", parent=model)
         self._turn, self._origin = turn, origin
-        self._storey = self._placed("IfcBuildingStorey", "Ground")
-        api.aggregate.assign_object(file, [self._storey], project)
+        self.next_storey("Ground")
+
+    def next_storey(self, name):
+        """What is added from now on is filed under a new storey."""
+        self._storey = self._placed("IfcBuildingStorey", name)
+        api.aggregate.assign_object(self.file, [self._storey], self.file.by_type("IfcProject")[0])
 
     def in_building(self, outline):
         return affinity.translate(affinity.rotate(outline, self._turn, (0, 0), use_radians=True), *self._origin[:2])

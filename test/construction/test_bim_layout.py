@@ -157,6 +157,37 @@ def test_no_go_zones_are_imported(paint, ifc_class):
     assert length_by_cause(layout.stretches)[Cause.NO_GO] > 3
 
 
+def test_a_no_go_zone_with_no_shape_is_not_passed_over(paint):
+    storey, _ = walled()
+    storey.shapeless("Keep out")
+    with pytest.raises(Refusal, match="'Keep out' has no usable shape"):
+        paint(storey)
+
+
+def test_the_markers_and_zones_of_the_storey_above_are_not_this_one_s(paint):
+    storey, _ = walled()
+    storey.next_storey("First")
+    storey.shapeless("Keep out")
+    storey.marker(5, 2, EAST, z=2.6)
+    assert not paint(storey)[0].is_authored
+
+
+def test_an_authored_location_does_not_reach_over_a_no_go_zone(paint):
+    storey, _ = walled()
+    storey.add("IfcSpatialZone", box(5.85, 1, 6, 3), name="No-go")
+    storey.marker(5, 2, EAST)
+    storey.marker(1, 2, WEST)
+    layout, job = paint(storey)
+    assert (len(job.locations), "in or beside a no-go zone" in layout.notes[0]) == (1, True)
+
+
+@pytest.mark.parametrize("limit", ["survey.MAX_SPAN", "layout.MAX_ROOMS", "layout.MAX_LOCATIONS", "building.MAX_WALLS"])
+def test_no_job_is_written_that_is_past_a_limit(paint, monkeypatch, limit):
+    monkeypatch.setattr(f"saytree_construction.bim.{limit}", 0)
+    with pytest.raises(InputError, match="limit of 0"):
+        paint(walled()[0])
+
+
 def test_authored_locations_are_imported(paint):
     storey, wall = walled(unit="millimetre")
     storey.opening(wall, DOOR, 0, 2.1, "IfcDoor")

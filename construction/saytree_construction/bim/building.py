@@ -5,7 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 from shapely import Polygon
 
-from saytree_behavior_lib.building import Building, Outline, Prism
+from saytree_behavior_lib.building import MAX_WALLS, Building, Outline, Prism
+from saytree_behavior_lib.errors import InputError
 from saytree_construction.bim.convex import convex_pieces
 from saytree_construction.bim.layout import Layout
 from saytree_construction.bim.survey import Kind, Solid
@@ -25,6 +26,9 @@ def building_of(layout: Layout) -> Building:
         for piece in _pieces(solid, layout)
         if piece.area > _SMALLEST_AREA
     ]
+    if len(prisms) > MAX_WALLS:
+        limit = f"past the limit of {MAX_WALLS:,}; name one room at a time, or use --unfurnished"
+        raise InputError(f"its floor would be {len(prisms):,} solids, {limit}", layout.model_name)
     return Building(start=layout.rooms[0].room.stance, walls=tuple(prisms))
 
 

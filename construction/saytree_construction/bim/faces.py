@@ -46,20 +46,23 @@ class Face:
 
 
 def wall_faces(survey: Survey, room: BaseGeometry) -> list[Face]:
-    nearby = room.buffer(1.0)
-    walls = [wall for wall in survey.of_kind(Kind.WALL) if wall.top > PAINT_BOTTOM and nearby.intersects(wall.outline)]
+    nearby, own = room.buffer(1.0), room.buffer(2 * _ROOM_REACH)
+    walls = [wall for wall in survey.of_kind(Kind.WALL, touching=nearby) if wall.top > PAINT_BOTTOM]
     levels = zip(*(wall.sections for wall in walls), strict=True)
-    whole = shapely.intersection_all([closed(shapely.union_all(level), 0.02) for level in levels])
+    whole = shapely.intersection_all(
+        [closed(shapely.union_all(shapely.intersection(level, nearby.envelope)), 0.02) for level in levels]
+    )
     openings = [
         solid.outline
-        for solid in survey.of_kind(Kind.DOOR, Kind.WINDOW)
-        if _is_at_stroke_height(solid) and nearby.intersects(solid.outline)
+        for solid in survey.of_kind(Kind.DOOR, Kind.WINDOW, touching=nearby)
+        if _is_at_stroke_height(solid)
     ]
     faces = []
     for part in polygons(outline_of(walls).simplify(0.001)):
         part = shapely.orient_polygons(part, exterior_cw=False)
-        for line in (line for ring in (part.exterior, *part.interiors) for line in _between_corners(ring)):
-            points, normals, step = _sampled(line)
+        lines = (line for ring in (part.exterior, *part.interiors) for line in _between_corners(ring))
+        for line in filter(own.intersects, lines):
+            points, normals, step = _sampled(line, nearby)
             is_own = covers(room, points + _ROOM_REACH * normals) | covers(room, points + STEP * normals)
             is_open = ~covers(whole, points - 0.004 * normals)
             is_paintable = ~binary_dilation(is_open, iterations=round(FRAME_MARGIN / STEP))
@@ -104,8 +107,13 @@ def _between_corners(ring: shapely.LinearRing) -> Iterator[LineString]:
         yield LineString(corners.take(range(start, stop + 1), axis=0, mode="wrap"))
 
 
-def _sampled(line: LineString) -> tuple[Array, Array, float]:
-    count = max(1, round(line.length / STEP))
-    marks = shapely.get_coordinates(shapely.line_interpolate_point(line, np.linspace(0, line.length, count + 1)))
+def _sampled(line: LineString, within: BaseGeometry) -> tuple[Array, Array, float]:
+    """A wall may run the length of the building, so only the part that reaches `within` is sampled."""
+    corners, step = np.array(line.coords), line.length / max(1, round(line.length / STEP))
+    ends = shapely.line_locate_point(line, shapely.points(shapely.get_coordinates(line & within)))
+    first, last = (0.0, line.length) if line.is_closed else (ends.min(), ends.max())
+    along = np.cumsum([0, *np.hypot(*np.diff(corners, axis=0).T)])
+    wanted = np.arange(round(first / step), round(last / step) + 1) * step
+    marks = np.column_stack([np.interp(wanted, along, axis) for axis in corners.T])
     dx, dy = np.diff(marks, axis=0).T
-    return (marks[:-1] + marks[1:]) / 2, np.column_stack([dy, -dx]) / np.hypot(dx, dy)[:, None], line.length / count
+    return (marks[:-1] + marks[1:]) / 2, np.column_stack([dy, -dx]) / np.hypot(dx, dy)[:, None], step

@@ -10,10 +10,11 @@ from shapely.geometry.base import BaseGeometry
 from saytree_behavior_lib.building import TURNING_RADIUS, StanceTuple
 from saytree_behavior_lib.poses import Array
 from saytree_construction.bim.survey import Kind, Solid, Survey
-from saytree_construction.clearance import PASSAGE_WIDTH, polygons
+from saytree_construction.clearance import PAINT_BOTTOM, PASSAGE_WIDTH, polygons
 
 STANDING_ROOM = TURNING_RADIUS + 0.03
 DRIVING_ROOM = PASSAGE_WIDTH / 2 + 0.03
+ARM_CLEARANCE = 0.05
 _THICKEST_WALL = 0.7
 _DOOR_FRAME = 0.1
 _CRACK = 0.02
@@ -25,15 +26,21 @@ class Floor:
         # Closing the gaps between spaces puts floor in the doorways. Elsewhere walls stand in those gaps.
         self.ground = closed(survey.indoors, _THICKEST_WALL).intersection(survey.region)
         self._sealed_ground = self.ground.buffer(_CRACK)
+        shapely.prepare(self._sealed_ground)
         self.solids = [solid for solid in survey.solids if not self._is_passage(solid)]
         """What is in the way. A door that the robot cannot use stays shut."""
         self.blocked = outline_of(self.solids)
+        self.fittings = outline_of(
+            solid for solid in self.solids if solid.kind is Kind.OBSTACLE and solid.top > PAINT_BOTTOM - ARM_CLEARANCE
+        )
+        """What is high enough for the arm to meet, walls aside."""
         zones = [*survey.no_go, *(("opening in the floor", hole) for hole in self._holes())]
         self.no_go = _named([(name, part) for name, zone in zones for part in polygons(zone & survey.region)])
         self.forbidden = shapely.union_all(list(self.no_go.values()))
         free = self.ground - self.blocked - self.forbidden
         self.standable = free.buffer(-STANDING_ROOM)
         self._drivable = polygons(free.buffer(-DRIVING_ROOM, quad_segs=4))
+        shapely.prepare([self.fittings, self.blocked, self.forbidden])
 
     def standing_room(self, room: BaseGeometry) -> BaseGeometry:
         return room & self.standable

@@ -19,11 +19,10 @@ from saytree_construction.bim.placement import Cause, Placement, Stretch
 from saytree_construction.bim.route import short_order
 from saytree_construction.bim.survey import SAME_FLOOR, survey
 from saytree_construction.clearance import PAINT_BOTTOM, PAINT_TOP, ROBOT_HEIGHT
-from saytree_construction.rooms import Room, numbered_rooms
+from saytree_construction.rooms import MAX_LOCATIONS, MAX_ROOMS, Room, numbered_rooms
 
 SURROUNDINGS = 2.0
 """Metres of the building round the rooms that go into the world and the map."""
-MAX_SPAN = 300.0
 _A_WAY = f"a way {2 * DRIVING_ROOM:.2f} m wide"
 
 _Result = TypeVar("_Result")
@@ -98,12 +97,9 @@ def lay_out(
     _check_level(spaces)
     level = median_low(space.floor for space in spaces or sieve.spaces)
     sieve.sift(lambda space: _check_on(level, space))
+    _check_count(model, len(sieve.spaces), "rooms", MAX_ROOMS)
     with malformed_as_input_error(model.path):
         found = survey(model, sieve.spaces, SURROUNDINGS, with_furniture=with_furniture)
-    left, near, right, far = found.region.bounds
-    if max(right - left, far - near) > MAX_SPAN:
-        span = f"{right - left:,.0f} x {far - near:,.0f} m"
-        raise InputError(f"the job spans {span}, past the limit of {MAX_SPAN:g} m; is its unit right?", str(model.path))
     model.progress("Finding the walls that take paint", None)
     floor = Floor(found)
     faces = sieve.sift(lambda space: _paintable_faces(floor, space))
@@ -112,6 +108,7 @@ def lay_out(
         between = " and ".join(space.title for space in spaces)
         raise Refusal(f"the robot cannot drive between {between}: it needs {_A_WAY}. Write a job for each room")
     drafts = list(sieve.sift(lambda space: _draft(model, floor, drivable, space, faces[space.guid])).values())
+    _check_count(model, sum(len(draft.entries) for draft in drafts), "locations", MAX_LOCATIONS)
     if others := drafts[(fixed := len(spaces) or 1) :]:
         route = short_order(drafts[fixed - 1].stance, [draft.stance for draft in others], drivable)
         drafts[fixed:] = sorted(others, key=lambda draft: route.index(draft.stance))
@@ -135,6 +132,11 @@ def length_by_cause(stretches: Sequence[Stretch]) -> dict[Cause, float]:
 
 def _cannot_paint(space: Space, reason: str) -> Refusal:
     return Refusal(f"{space.title} cannot be painted: {reason}")
+
+
+def _check_count(model: Model, count: int, things: str, most: int) -> None:
+    if count > most:
+        raise InputError(f"{count:,} {things} are past a job's limit of {most:,}; name fewer rooms", str(model.path))
 
 
 def _check_space(space: Space) -> None:

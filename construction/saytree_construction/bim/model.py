@@ -104,18 +104,21 @@ def is_no_go(element: Element) -> bool:
     return any(_NO_GO.search(label.lower()) for label in labels(element))
 
 
+def storey_of(element: Element) -> str | None:
+    return text_of(ifcopenshell.util.element.get_parent(element, "IfcBuildingStorey"), "Name") or None
+
+
 def _space(element: Element, mesh: Mesh | None) -> Space:
     if mesh:
         footprint, floor, height = mesh.footprint(), mesh.bottom, mesh.top - mesh.bottom
     else:
         footprint, floor, height = *(drawn_outline(element) or (shapely.Polygon(), 0.0)), 0.0
     kinds = (text_of(element, "InteriorOrExteriorSpace"), text_of(element, "PredefinedType"))
-    storey = ifcopenshell.util.element.get_parent(element, "IfcBuildingStorey")
     return Space(
         guid=text_of(element, "GlobalId"),
         name=text_of(element, "Name"),
         long_name=text_of(element, "LongName"),
-        storey=text_of(storey, "Name") or None,
+        storey=storey_of(element),
         footprint=footprint,
         floor=floor,
         height=height if height > 0.01 else USUAL_HEIGHT,

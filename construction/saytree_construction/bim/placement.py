@@ -8,21 +8,20 @@ from enum import Enum
 import numpy as np
 import shapely
 from numpy.typing import NDArray
+from scipy.ndimage import maximum_filter1d
 from shapely import Polygon
 from shapely.geometry.base import BaseGeometry
 
 from saytree_behavior_lib.building import PATCH_WIDTH, TURNING_RADIUS, WALL_STANDOFF, StanceTuple
-from saytree_behavior_lib.poses import Array
+from saytree_behavior_lib.poses import Array, Stance
 from saytree_construction.bim.faces import STEP, Face, Mask, covers, runs
-from saytree_construction.bim.floor import Floor, outline_of
-from saytree_construction.bim.survey import Kind
-from saytree_construction.clearance import PAINT_BOTTOM, RANGE_CORRECTION
+from saytree_construction.bim.floor import ARM_CLEARANCE, Floor
+from saytree_construction.clearance import RANGE_CORRECTION
 
 FLATNESS = 0.007
 """How far a patch may bulge or hollow. The roller is rigid, and its pile makes up no more than this."""
 _WORTH_A_STOP = 0.12
 """The least new wall for which one more location is added."""
-_ARM_CLEARANCE = 0.05
 _SKIRTING = 0.07
 
 
@@ -39,6 +38,11 @@ class Cause(Enum):
     NOT_MARKED = "with no painting location in the model"
 
 
+_CAUSES = list(Cause)
+_WORKS = len(_CAUSES)
+"""In place of the index of a cause, for a stance that nothing rules out."""
+
+
 @dataclass(frozen=True)
 class Stretch:
     """Paintable wall. With a cause, it is not painted."""
@@ -53,10 +57,6 @@ class Placement:
 
     def __init__(self, floor: Floor, drivable: Polygon, faces: Sequence[Face]) -> None:
         self._floor, self._drivable, self.faces = floor, drivable, faces
-        self._fittings = outline_of(
-            solid for solid in floor.solids if solid.kind is Kind.OBSTACLE and solid.top > PAINT_BOTTOM - _ARM_CLEARANCE
-        )
-        shapely.prepare([self._fittings, floor.blocked, floor.forbidden])
         self._options = [self._assess(face) for face in faces]
 
     def covering_stances(self) -> list[StanceTuple]:
@@ -64,7 +64,7 @@ class Placement:
         chosen = []
         for face, (stances, causes) in zip(self.faces, self._options, strict=True):
             reached, width = -math.inf, math.floor(PATCH_WIDTH / face.step + 1e-6)
-            for run in runs(np.array([cause is None for cause in causes])):
+            for run in runs(causes == _WORKS):
                 for index in _spread(run, width, round(_WORTH_A_STOP / face.step)):
                     if (index - reached) * face.step >= _WORTH_A_STOP:
                         chosen.append(rounded(stances[index].tolist()))
@@ -78,8 +78,10 @@ class Placement:
             is_painted = np.zeros(len(face.points), dtype=bool)
             for stance in stances:
                 is_painted |= in_patch(face, stance, face.step / 2)
-            reasons = np.array([_cause_at(face, causes, index) or otherwise for index in range(len(causes))])
-            groups = {None: is_painted} | {cause: ~is_painted & (reasons == cause) for cause in Cause}
+            # Of the patches that would cover a point, the one that comes nearest to working gives the cause.
+            reasons = maximum_filter1d(causes, 2 * face.half_patch + 1, mode="nearest")
+            reasons[reasons == _WORKS] = _CAUSES.index(otherwise)
+            groups = {None: is_painted} | {_CAUSES[n]: ~is_painted & (reasons == n) for n in np.unique(reasons)}
             for cause, mask in groups.items():
                 parts = (face.points[run] for run in runs(mask & face.is_paintable))
                 found += [Stretch(points, len(points) * face.step, cause) for points in parts]
@@ -91,15 +93,17 @@ class Placement:
         patch = np.vstack([face.points[in_patch(face, stance)] for face in self.faces])
         if np.ptp((patch - patch[0]) @ _across(patch[-1] - patch[0])) > FLATNESS:
             return Cause.CURVED
-        if point.dwithin(self._floor.forbidden, TURNING_RADIUS):
+        floor, depth = self._floor, float(Stance(*stance).to_local(patch)[:, 0].min())
+        area, before_skirting = (_work_areas(np.array([stance]), depth - gap)[0] for gap in (STEP / 4, _SKIRTING))
+        if point.dwithin(floor.forbidden, TURNING_RADIUS) or floor.forbidden.intersects(area):
             return Cause.NO_GO
-        if self._fittings.intersects(_work_areas(np.array([stance]))[0]):
+        if floor.fittings.intersects(area):
             return Cause.OBSTRUCTED
-        if point.dwithin(self._floor.blocked, TURNING_RADIUS):
+        if point.dwithin(floor.blocked, TURNING_RADIUS) or floor.blocked.intersects(before_skirting):
             return Cause.CRAMPED
         return None if self._drivable.contains(point) else Cause.CUT_OFF
 
-    def _assess(self, face: Face) -> tuple[Array, list[Cause | None]]:
+    def _assess(self, face: Face) -> tuple[Array, NDArray[np.int_]]:
         count, half = len(face.points), face.half_patch
         windows = np.arange(count)[:, None] + np.arange(-half, half + 1)
         inside = windows.clip(0, count - 1)
@@ -108,17 +112,17 @@ class Placement:
         forward = np.column_stack([np.cos(headings), np.sin(headings)])
         depths = np.einsum("ijk,ik->ij", face.points[inside] - face.points[:, None], forward)
         stances = np.column_stack([face.points - WALL_STANDOFF * forward, headings])
-        areas, before_skirting = _work_areas(stances), _work_areas(stances, _SKIRTING)
+        areas, before_skirting = (_work_areas(stances, WALL_STANDOFF - gap) for gap in (STEP / 4, _SKIRTING))
         floor, is_cramped = self._floor, ~covers(self._floor.standable, stances)
         tests = {
             Cause.NARROW: ~((windows == inside) & face.is_paintable[inside]).all(axis=1),
             Cause.CURVED: np.ptp(depths, axis=1) > FLATNESS,
             Cause.NO_GO: shapely.intersects(floor.forbidden, areas) | is_cramped & _near(floor.forbidden, stances),
-            Cause.OBSTRUCTED: shapely.intersects(self._fittings, areas) | is_cramped & _near(self._fittings, stances),
+            Cause.OBSTRUCTED: shapely.intersects(floor.fittings, areas) | is_cramped & _near(floor.fittings, stances),
             Cause.CRAMPED: is_cramped | shapely.intersects(floor.blocked, before_skirting),
             Cause.CUT_OFF: ~covers(self._drivable, stances),
         }
-        return stances, [next((cause for cause in tests if tests[cause][index]), None) for index in range(count)]
+        return stances, np.select([*tests.values()], [*map(_CAUSES.index, tests)], _WORKS)
 
 
 def rounded(stance: Sequence[float]) -> StanceTuple:
@@ -136,9 +140,9 @@ def in_patch(face: Face, stance: StanceTuple, margin: float = 0.0) -> Mask:
     return np.asarray(is_in_range & is_facing & (np.abs(offsets @ left) <= PATCH_WIDTH / 2 + margin))
 
 
-def _work_areas(stances: Array, short_of_wall: float = STEP / 4) -> NDArray[np.object_]:
+def _work_areas(stances: Array, far: float) -> NDArray[np.object_]:
     """The floor that the arm works above, from each stance."""
-    far, half = WALL_STANDOFF - short_of_wall, PATCH_WIDTH / 2 + _ARM_CLEARANCE
+    half = PATCH_WIDTH / 2 + ARM_CLEARANCE
     x, y, heading = stances.T[..., None]
     corners = x + 1j * y + np.exp(1j * heading) * [-1j * half, far - 1j * half, far + 1j * half, 1j * half]
     return np.asarray(shapely.polygons(np.dstack([corners.real, corners.imag])))
@@ -159,10 +163,3 @@ def _spread(run: slice, width: int, slack: int) -> list[int]:
     spanned = min(span, gaps * width)
     first = run.start + (span - spanned) // 2
     return [first + spanned * index // max(gaps, 1) for index in range(gaps + 1)]
-
-
-def _cause_at(face: Face, causes: Sequence[Cause | None], index: int) -> Cause | None:
-    """What rules out the patches that would cover a point: the cause of the one that comes nearest to working."""
-    half = face.half_patch
-    candidates = set(causes[max(0, index - half) : index + half + 1])
-    return None if None in candidates else next(cause for cause in reversed(Cause) if cause in candidates)

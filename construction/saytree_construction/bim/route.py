@@ -1,11 +1,12 @@
 """A short order in which to visit stances."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
 import shapely
 from numpy.typing import NDArray
-from scipy.sparse import coo_array
+from scipy.sparse import csr_array
 from scipy.sparse.csgraph import dijkstra
 from scipy.spatial import KDTree
 from shapely.geometry.base import BaseGeometry
@@ -15,11 +16,13 @@ from saytree_behavior_lib.poses import Array
 
 _FIRST_STOPS_TRIED = 12
 _PAIRS_TRIED = 60_000
+_USUAL_DETOUR = 5.0
 
 
 def short_order(start: StanceTuple, stances: Sequence[StanceTuple], drivable: BaseGeometry) -> list[StanceTuple]:
     """Nearest neighbour from several first stops, each then untangled by 2-opt, on distances round obstacles."""
-    distances = _shortest_ways([start, *stances], drivable)[1][:, : len(stances) + 1]
+    count, (_, graph) = len(stances) + 1, _sight_lines([start, *stances], drivable)
+    distances = np.nan_to_num(dijkstra(graph, indices=range(count))[:, :count], posinf=drivable.length)
     firsts = np.argsort(distances[0, 1:], kind="stable")[:_FIRST_STOPS_TRIED] + 1
     tours = (_untangled(_nearest_first(int(first), distances), distances) for first in firsts)
     best = min(tours, key=lambda tour: distances[tour[:-1], tour[1:]].sum(), default=[0])
@@ -28,16 +31,20 @@ def short_order(start: StanceTuple, stances: Sequence[StanceTuple], drivable: Ba
 
 def driving_path(stances: Sequence[StanceTuple], drivable: BaseGeometry) -> Array:
     """The corners of the shortest way through the stances in turn."""
-    nodes, _, previous = _shortest_ways(stances, drivable)
+    nodes, graph = _sight_lines(stances, drivable)
     path = [len(stances) - 1]
     for source in reversed(range(len(stances) - 1)):
+        for limit in (math.dist(nodes[source], nodes[source + 1]) + _USUAL_DETOUR, math.inf):
+            previous = dijkstra(graph, indices=source, limit=limit, return_predecessors=True)[1]
+            if previous[source + 1] >= 0:
+                break
         while path[-1] != source:
-            path.append(step if (step := previous[source, path[-1]]) >= 0 else source)
+            path.append(step if (step := previous[path[-1]]) >= 0 else source)
     return nodes[path[::-1]]
 
 
-def _shortest_ways(stances: Sequence[StanceTuple], drivable: BaseGeometry) -> tuple[Array, Array, NDArray[np.int_]]:
-    """The stances and the drivable area's corners; from each stance, the distance to each and the node before it."""
+def _sight_lines(stances: Sequence[StanceTuple], drivable: BaseGeometry) -> tuple[Array, csr_array]:
+    """The stances and the drivable area's corners, and the lengths of the straight drives between them."""
     outline = drivable.simplify(0.02)
     area = outline.buffer(0.025, join_style="mitre")
     nodes = np.vstack([np.array(stances)[:, :2], shapely.get_coordinates(outline)])
@@ -45,9 +52,8 @@ def _shortest_ways(stances: Sequence[StanceTuple], drivable: BaseGeometry) -> tu
     starts, ends = _pairs_to_try(nodes).T
     is_clear = shapely.covers(area, shapely.linestrings(np.stack([nodes[starts], nodes[ends]], axis=1)))
     starts, ends = starts[is_clear], ends[is_clear]
-    graph = coo_array((np.hypot(*(nodes[starts] - nodes[ends]).T) + 1e-9, (starts, ends)), (len(nodes), len(nodes)))
-    distances, previous = dijkstra(graph, directed=False, indices=range(len(stances)), return_predecessors=True)
-    return nodes, np.nan_to_num(distances, posinf=area.length), previous
+    graph = csr_array((np.hypot(*(nodes[starts] - nodes[ends]).T) + 1e-9, (starts, ends)), (len(nodes), len(nodes)))
+    return nodes, graph + graph.T
 
 
 def _pairs_to_try(nodes: Array) -> NDArray[np.int_]:
@@ -56,7 +62,7 @@ def _pairs_to_try(nodes: Array) -> NDArray[np.int_]:
     _, nearest = KDTree(nodes).query(nodes, range(1, min(count, max(20, _PAIRS_TRIED // count)) + 1))
     partners = np.column_stack([nearest, np.roll(range(count), 1)])
     pairs = np.column_stack([np.repeat(range(count), partners.shape[1]), partners.ravel()])
-    return np.unique(np.sort(pairs[pairs[:, 0] != pairs[:, 1]]), axis=0)
+    return np.column_stack(np.divmod(np.unique(np.sort(pairs[pairs[:, 0] != pairs[:, 1]]) @ (count, 1)), count))
 
 
 def _nearest_first(first: int, distances: Array) -> list[int]:

@@ -1,7 +1,7 @@
 """What a model has on one floor: walls, openings, obstacles, no-go zones and markers, in the map frame."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from functools import cached_property
@@ -14,14 +14,17 @@ from shapely.affinity import translate
 from shapely.geometry.base import BaseGeometry
 
 from saytree_behavior_lib.building import StanceTuple
+from saytree_behavior_lib.errors import InputError, Refusal
 from saytree_construction.bim.ifc_file import Element, labels, properties, squeezed, text_of
 from saytree_construction.bim.meshes import Mesh, drawn_outline
-from saytree_construction.bim.model import Model, Space, is_no_go
+from saytree_construction.bim.model import Model, Space, is_no_go, storey_of
 from saytree_construction.clearance import PAINT_BOTTOM, PAINT_TOP, ROBOT_HEIGHT
+from saytree_construction.rooms import OVERHEAD
 from saytree_construction.site import MapTransform
 
 SAME_FLOOR = 0.15
 """Spaces whose floors differ by less than this are level with each other."""
+MAX_SPAN = 300.0
 _NEAR_ORIGIN = 200.0
 _FLOOR_BUILD_UP = 0.2
 """A space may begin at the bare slab, so slabs, finishes and walls lower than this are floor."""
@@ -83,8 +86,13 @@ class Survey:
     def indoors(self) -> BaseGeometry:
         return shapely.union_all([self.footprint(space) for space in self.spaces])
 
-    def of_kind(self, *kinds: Kind) -> list[Solid]:
-        return [solid for solid in self.solids if solid.kind in kinds]
+    def of_kind(self, *kinds: Kind, touching: BaseGeometry | None = None) -> list[Solid]:
+        indices = range(len(self.solids)) if touching is None else sorted(self._index.query(touching, "intersects"))
+        return [self.solids[index] for index in indices if self.solids[index].kind in kinds]
+
+    @cached_property
+    def _index(self) -> shapely.STRtree:
+        return shapely.STRtree([solid.outline for solid in self.solids])
 
 
 def survey(model: Model, rooms: Sequence[Space], margin: float, *, with_furniture: bool) -> Survey:
@@ -95,10 +103,17 @@ def survey(model: Model, rooms: Sequence[Space], margin: float, *, with_furnitur
         for space in model.spaces
         if space.area and abs(space.floor - level) < SAME_FLOOR and not (space.is_outdoors or space.is_no_go)
     ]
+    storeys = {None, *(space.storey for space in spaces)}
+    for space in model.spaces:
+        if space.is_no_go and space.area is None and space.storey in storeys:
+            raise _shapeless_zone(space.title)
     # Jobs for the rooms of one floor share a map frame. Survey coordinates are too large for a robot's 32-bit floats.
     corner = shapely.total_bounds([space.footprint for space in spaces])[:2]
     x, y = (0.0, 0.0) if np.abs(corner).max() < _NEAR_ORIGIN else (float(-math.floor(value)) for value in corner)
     left, near, right, far = shapely.total_bounds([space.footprint for space in (spaces if rooms[1:] else rooms)])
+    if max(right - left, far - near) > MAX_SPAN:
+        span = f"{right - left:,.0f} x {far - near:,.0f} m"
+        raise InputError(f"the job spans {span}, past the limit of {MAX_SPAN:g} m; is its unit right?", str(model.path))
     region = shapely.box(left + x - margin, near + y - margin, right + x + margin, far + y + margin)
     found = Survey(MapTransform(x=x, y=y, z=round(-level, 4) + 0.0), region, spaces)
     found.no_go += [
@@ -106,12 +121,11 @@ def survey(model: Model, rooms: Sequence[Space], margin: float, *, with_furnitur
         for space in model.spaces
         if space.is_no_go and space.floor < level + ROBOT_HEIGHT and space.floor + space.height > level + SAME_FLOOR
     ]
-    found.unreadable += [space.title for space in model.spaces if space.is_no_go and space.area is None]
-    _add_elements(found, model, with_furniture)
+    _add_elements(found, model, storeys, with_furniture)
     return found
 
 
-def _add_elements(found: Survey, model: Model, with_furniture: bool) -> None:
+def _add_elements(found: Survey, model: Model, storeys: Set[str | None], with_furniture: bool) -> None:
     offset, zones, solids = np.array(found.to_map.apply(0, 0)), [], []
     for element in model.file.by_type("IfcProduct"):
         if _is_any(element, _NOT_SOLID):
@@ -121,13 +135,15 @@ def _add_elements(found: Survey, model: Model, with_furniture: bool) -> None:
             pose = model.placement(element)
             x, y, z = (pose[:3, 3] + offset).tolist()
             stance = (x, y, math.atan2(pose[1, 0], pose[0, 0]))
-            found.markers.append(Marker(_name(element), stance, z, properties(element)))
+            # A space may be drawn up to the next floor, on which that floor's markers stand.
+            if z < OVERHEAD or storey_of(element) in storeys:
+                found.markers.append(Marker(_name(element), stance, z, properties(element)))
         elif not is_fabric and is_no_go(element):
             zones.append(element)
         elif element.is_a("IfcElement") and (with_furniture or not element.is_a("IfcFurnishingElement")):
             solids.append(element)
     for element, mesh in model.meshes("Reading walls and furniture", zones):
-        _add_zone(found, element, mesh)
+        _add_zone(found, element, mesh, storeys)
     nearby = [element for element in solids if not _is_on_another_floor(model, element, -found.to_map.z)]
     for element, mesh in model.meshes("Reading walls and furniture", nearby):
         if mesh:
@@ -140,19 +156,26 @@ def _add_elements(found: Survey, model: Model, with_furniture: bool) -> None:
     found.solids.sort(key=lambda solid: (solid.outline.bounds, solid.bottom, solid.top))
 
 
-def _add_zone(found: Survey, element: Element, mesh: Mesh | None) -> None:
+def _add_zone(found: Survey, element: Element, mesh: Mesh | None, storeys: Set[str | None]) -> None:
     name = _name(element)
     if mesh:
         outline, bottom, top = mesh.footprint(), mesh.bottom, mesh.top
     elif drawn := drawn_outline(element):
         outline, bottom, top = *drawn, drawn[1]
+    elif storey_of(element) in storeys:
+        raise _shapeless_zone(name)
     else:
-        found.unreadable.append(name)
         return
     # A zone drawn flat lies on this floor; a tall one that only reaches up to it belongs to the floor below.
     lowest_top = -SAME_FLOOR if top - bottom < 1 else SAME_FLOOR
     if bottom + found.to_map.z < ROBOT_HEIGHT and top + found.to_map.z > lowest_top:
         found.no_go.append((name, translate(outline, found.to_map.x, found.to_map.y)))
+
+
+def _shapeless_zone(name: str) -> Refusal:
+    return Refusal(
+        f"the no-go zone {name!r} has no usable shape, so the robot could not keep out of it; draw or rename it"
+    )
 
 
 def _add_solid(found: Survey, element: Element, mesh: Mesh) -> None:
