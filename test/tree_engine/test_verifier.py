@@ -214,6 +214,20 @@ def test_a_counter_with_no_end_is_unproven(monkeypatch):
     assert porter(f'<Sequence><Script code="n := 0"/>{loop}</Sequence>').status == "unproven"
 
 
+@pytest.mark.parametrize("first", ["", '<Script code="n := 0"/>'])
+def test_a_large_tree_earns_a_larger_limit(monkeypatch, first):
+    monkeypatch.setattr(verifier, "MAX_STATES_VISITED", 100)
+    monkeypatch.setattr("saytree_tree_engine.verifying.verdict.NODES_PER_LIMIT", 1)
+    assert porter(f"<Sequence>{first}{'<Wave/>' * 120}</Sequence>").status == "proven"
+
+
+def test_a_runaway_loop_does_not_spend_the_limit_of_the_nodes_after_it(monkeypatch):
+    monkeypatch.setattr(verifier, "MAX_STATES_VISITED", 200)
+    monkeypatch.setattr("saytree_tree_engine.verifying.verdict.NODES_PER_LIMIT", 10)
+    loop = '<Script code="n := 0"/><KeepRunningUntilFailure><Script code="n += 1"/></KeepRunningUntilFailure>'
+    assert porter(f"<Sequence>{loop}{'<Wave/>' * 60}</Sequence>").reason == "more than 200 states to explore"
+
+
 @pytest.mark.parametrize("first", ["<AlwaysSuccess/>", '<ScriptCondition code="1 &lt; 2"/>'])
 def test_a_branch_that_can_never_run_is_a_warning(first):
     found = porter(f"<Fallback>{first}\n<Sequence><Wave/></Sequence></Fallback>")

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from saytree_behavior_lib.facts import Facts
 from saytree_behavior_lib.formula import Formula
+from saytree_tree_engine.collector import collector_paused
 from saytree_tree_engine.task import Task
 from saytree_tree_engine.tree import Node, is_plain, title, walk
 from saytree_tree_engine.verifying.plain import PlainSearch
@@ -14,18 +15,16 @@ from saytree_tree_engine.verifying.verdict import Decided
 from saytree_tree_engine.verifying.verdict import Verdict as Verdict
 
 MAX_STATES_VISITED = 1_000_000
-NODES_PER_LIMIT = 10_000
-"""A larger tree has a limit in proportion."""
 
 
+@collector_paused()
 def verify(root: Node, facts: Facts, goal: Formula | None = None, task: Task | None = None) -> Verdict:
     """Prove that the tree ends, that no behavior starts without its precondition, beside another that occupies the same
     resource or against what `task` rules out, that no script or port fails, and that SUCCESS implies `goal` and is
     possible, given time enough."""
     nodes = list(walk(root))
     rules = Rules(nodes, facts, goal, task or Task(()))
-    limit = MAX_STATES_VISITED * (1 + len(nodes) // NODES_PER_LIMIT)
-    search = (PlainSearch if all(map(is_plain, nodes)) else TickSearch)(root, rules, limit)
+    search = (PlainSearch if all(map(is_plain, nodes)) else TickSearch)(root, rules, MAX_STATES_VISITED)
     try:
         search.check()
     except Decided as decided:

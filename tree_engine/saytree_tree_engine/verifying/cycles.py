@@ -17,7 +17,8 @@ class Edge(NamedTuple):
 
 def endless_cycle(edges: list[Edge]) -> list[Edge]:
     """Empty if there is none."""
-    pending = [edges]
+    # Moments are numbered as they are found, so a cycle needs an edge that leads back.
+    pending = [edges] if any(edge.target <= edge.source for edge in edges) else []
     while pending:
         for component in _components(pending.pop()):
             started = {uid for edge in component for uid in edge.tick.started}

@@ -6,7 +6,7 @@ from typing import Any
 from saytree_tree_engine.states import State
 from saytree_tree_engine.tree import COUNT_PORTS, Builtin, Call, Holds, Kind, Node, walk
 from saytree_tree_engine.verifying.rules import Rules
-from saytree_tree_engine.verifying.verdict import Decided, Verdict, event, past_the_limit
+from saytree_tree_engine.verifying.verdict import Decided, Verdict, event, limit_after, past_the_limit
 
 FEW_STATES = 4
 """With more than these between two children of a Sequence, the facts that nothing will read again are forgotten."""
@@ -66,8 +66,8 @@ class PlainSearch:
             return {}, {}
         self.reached.add(node)
         self._visited += len(states)
-        if self._visited > self._limit:
-            raise Decided(past_the_limit(self._limit, node.where))
+        if self._visited > self._limit and self._visited > (limit := limit_after(self.reached, self._limit)):
+            raise Decided(past_the_limit(limit, node.where))
         if isinstance(node, Builtin):
             return self._builtin(node, states)
         outcomes: _Outcomes = {}, {}

@@ -93,8 +93,9 @@ class Simulation:
 
     def _check_resources(self) -> None:
         for node in self.tree.ticked:
-            is_waiting = isinstance(node, CallNode) and node.state is RUNNING and not node.is_under_way
-            if isinstance(node, CallNode) and is_waiting and (other := node.in_the_way()):
+            if node.state is not RUNNING or not isinstance(node, CallNode) or node.is_under_way:
+                continue
+            if other := node.in_the_way():
                 shared = " and the ".join(each for each in node.contract.occupies if each in other.contract.occupies)
                 reason = f"{node.step} can start while {other.step} is running, and both occupy the {shared}"
                 raise TreeError(reason, node.where)

@@ -12,10 +12,12 @@ from saytree_tree_engine.tree import COUNT_PORTS, FOR_EVER, Builtin, Node, is_pl
 from saytree_tree_engine.verifying.cycles import Edge, endless_cycle
 from saytree_tree_engine.verifying.rules import Rules
 from saytree_tree_engine.verifying.simulation import Moment, Simulation, Tick
-from saytree_tree_engine.verifying.verdict import Decided, Verdict, event, past_the_limit
+from saytree_tree_engine.verifying.verdict import Decided, Verdict, event, limit_after, past_the_limit
 
 TICK_COST = 10
 """What a tick counts towards the limit, besides its nodes and entries."""
+CHOICE_COST = 2
+"""For each outcome that it picks. With this, a wide Parallel takes as long to reach the limit as a narrow loop."""
 
 
 class TickSearch:
@@ -25,6 +27,7 @@ class TickSearch:
         self._rules = rules
         self._limit = limit
         self._work = 0
+        self._is_cut_short = False
         self._simulation = Simulation(root, rules)
         self._numbers: dict[Moment, int] = {}
         self._arrivals: list[Tick | None] = []
@@ -48,8 +51,8 @@ class TickSearch:
             raise Decided(self._endless(cycle))
         if fault and fault.error:
             raise Decided(Verdict("rejected", fault.error.reason, fault.error.where, self._story(self._to(fault))))
-        if self._work > self._limit:
-            raise Decided(past_the_limit(self._limit, self._root.where))
+        if self._is_cut_short:
+            raise Decided(past_the_limit(limit_after(self.reached, self._limit), self._root.where))
         if self._rules.goal is not None and not can_succeed:
             path = self._story(self._to(last_failure))
             raise Decided(Verdict("rejected", "the tree can never succeed", self._root.where, path))
@@ -78,9 +81,10 @@ class TickSearch:
     def _ticks(self, moment: Moment) -> Iterator[Tick]:
         tree, size = self._simulation.tree, TICK_COST + len(moment.snapshot.nodes) + len(moment.snapshot.entries)
         ticks = self._simulation.ticks(moment)
-        while self._work <= self._limit and (tick := next(ticks, None)):
-            self._work += size + len(tree.nodes if tick.error else tree.ticked)
+        while not self._is_cut_short and (tick := next(ticks, None)):
+            self._work += size + len(tree.nodes if tick.error else tree.ticked) + CHOICE_COST * len(tick.choices)
             self.reached.update(node.definition for node in tree.ticked if node.result is not SKIPPED or node.children)
+            self._is_cut_short = self._work > limit_after(self.reached, self._limit)
             if tick.end and tick.result is SUCCESS and (reason := self._rules.false_success(tick.end.facts)):
                 tick.error = TreeError(reason, self._root.where)
             yield tick

@@ -1,10 +1,13 @@
 """What the verifier found."""
 
+from collections.abc import Sized
 from dataclasses import dataclass, field
 from typing import Literal
 
 from saytree_behavior_lib.contract import Step
 from saytree_tree_engine.tree import Node, title
+
+NODES_PER_LIMIT = 10_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +37,11 @@ class Decided(Exception):
 def event(node: Node, happening: str, subject: object = None) -> str:
     """One line of a path."""
     return f"{subject or title(node)} {happening} (line {node.where.rpartition(':')[2]})"
+
+
+def limit_after(reached: Sized, limit: int) -> int:
+    """A large tree earns more as the search gets through it, so that one runaway loop cannot spend all of that."""
+    return limit * (1 + len(reached) // NODES_PER_LIMIT)
 
 
 def past_the_limit(limit: int, where: str) -> Verdict:
