@@ -1,5 +1,6 @@
 """Reading the files that users write, so that every error can name its file and line."""
 
+from codecs import BOM_UTF8
 from collections.abc import Iterator
 from difflib import get_close_matches
 from functools import cache, lru_cache
@@ -166,6 +167,9 @@ class YamlFile:
             raise InputError(f"not UTF-8 text: {error.reason} at byte {error.position}", str(path)) from error
 
     def parse(self, schema: type[_Model]) -> _Model:
+        # A failed copy must not pass for a robot with no stops, or a site with no zones. Comments show intent.
+        if not self.content.removeprefix(BOM_UTF8).strip():
+            raise InputError("is empty", str(self.path))
         try:
             return schema.model_validate(self._data)
         except ValidationError as error:

@@ -90,6 +90,8 @@ class _Schedule:
         """Another trade's work may belong to no room."""
         if not row.room and not _is_painting(row):
             return ""
+        if not row.room:
+            raise InputError("this row names no room and no other trade's task; fill one in, or delete it", row.where)
         if not (name := self._room_names.get(fold(row.room)) or self._numbered.get(fold(row.room))):
             raise InputError(unknown("room", row.room, self._titles), row.where)
         return name

@@ -102,6 +102,7 @@ def test_a_file_cut_off_anywhere_is_refused(tmp_path, name):
         ("task_specification.md", b" \n", "is empty"),
         ("task_specification.md", b"one\ntw\xf6", "md:2: not UTF-8"),
         ("task_specification.txt", b"Paint.", "keep one"),
+        ("site.yaml", b"\r\n", "site.yaml: is empty"),
         ("site.yaml", b"version: 2", "site.yaml:1: version"),
         ("world.yaml", b"entities: {a: [", "world.yaml:.*not valid YAML"),
     ],

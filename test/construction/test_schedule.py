@@ -79,6 +79,7 @@ def test_a_programme_with_other_trades(holds):
         ("Room,Start\nHall,2027-02-30\n", "is not a date"),
         ("Room,Start\nHall,46471\n", "is not a date"),
         ("Room,Start\nKitchn,2027-03-25\n", r"csv:2: no room 'Kitchn' \(did you mean Kitchen"),
+        ("ID,Room,Start\n1,Hall,\nTotal,,\n", "csv:3: this row names no room"),
         ("Room,After\nHall,Kitchn\n", "no room or task 'Kitchn'"),
         ("Room,After\nHall,Kitchen\nKitchen,Hall\n", "wait for each other: (Hall after Kitchen|Kitchen after Hall)"),
         ("Room,After\nHall,Hall\n", "Hall after Hall"),
