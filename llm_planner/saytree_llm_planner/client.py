@@ -1,5 +1,6 @@
 """The one client for every model: any server that speaks OpenAI's chat protocol."""
 
+import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from itertools import chain, cycle
@@ -17,6 +18,8 @@ SHORTLIST = 200
 _QUOTED_LENGTH = 300
 _SHORT_KEY = 7
 _WORD_TOKENS = 128
+_LEAD_IN = re.compile(r"\A(?!(?:if|unless)\b)[^:(\n]+ [^:(\n]+:\n\s*", re.IGNORECASE)
+_FENCED = re.compile(r"```\w*\n([^`]+)```[^`]*")
 
 
 def messages(prompt: Prompt, turns: tuple[str, ...]) -> list[Any]:
@@ -31,7 +34,7 @@ class ChatClient:
 
     def __init__(self, name: str, base_url: str, api_key: str, timeout_s: float, *, direct: bool = False) -> None:
         """`direct` ignores the environment's proxy, which must never see a request meant for this machine."""
-        self.calls = 0
+        self.calls = self.outages = 0
         self._name = name
         self._base_url = base_url
         self._timeout_s = timeout_s
@@ -45,7 +48,8 @@ class ChatClient:
         )
 
     def prepare(self, prompt: Prompt) -> None:
-        """A remote server keeps its own cache."""
+        """A remote server keeps its own cache. The package's lazy imports would count as the first reply's time."""
+        _ = self._api.chat.completions
 
     def complete(self, prompt: Prompt, *turns: str, max_tokens: int, grammar: str | None = None) -> str:
         """Grammars are llama.cpp's own, and OpenAI rejects a field that it does not know, so none is sent."""
@@ -54,14 +58,14 @@ class ChatClient:
         if not self._thinks and _ran_out_thinking(reply):
             self._thinks = True
             reply = self._request(messages(prompt, turns), max_tokens, {})
-        return self._text_of(reply)
+        return _unwrapped(self._text_of(reply))
 
     def _text_of(self, reply: Any) -> str:
         try:
             choice = reply.choices[0]
             text, refusal = choice.message.content or "", choice.message.refusal
         except (AttributeError, IndexError, TypeError) as error:
-            raise ModelError(f"the reply from {self._base_url} is not a chat completion") from error
+            raise self._outage(f"the reply from {self._base_url} is not a chat completion") from error
         if refusal:
             raise ModelError(f"the model refused: {self._quoted(str(refusal))}")
         if choice.finish_reason == "length":
@@ -103,14 +107,19 @@ class ChatClient:
             # The package's timeout is for each read of each try, so a server that trickles could hold it for ever.
             return in_background(request).result(self._timeout_s)
         except (openai.APITimeoutError, TimeoutError) as error:
-            raise ModelError(f"the model at {self._base_url} did not answer within {self._timeout_s:g} s") from error
+            raise self._outage(f"the model at {self._base_url} did not answer within {self._timeout_s:g} s") from error
         except openai.APIConnectionError as error:
-            raise ModelError(f"cannot reach the model at {self._base_url}: {error.__cause__ or error}") from error
+            raise self._outage(f"cannot reach the model at {self._base_url}: {error.__cause__ or error}") from error
         except openai.APIStatusError as error:
-            message = f"the model at {self._base_url} answered {error.status_code}: {self._quoted(error.message)}"
-            raise _Rejected(message, error.param if error.status_code == 400 else None) from None
+            cause = self._quoted(error.message.removeprefix(f"Error code: {error.status_code} - "))
+            message = f"the model at {self._base_url} answered {error.status_code}: {cause}"
+            raise _Rejected(message, error.param) if error.status_code == 400 else self._outage(message) from None
         except ValueError as error:
-            raise ModelError(f"the reply from {self._base_url} is not JSON") from error
+            raise self._outage(f"the reply from {self._base_url} is not JSON") from error
+
+    def _outage(self, message: str) -> ModelError:
+        self.outages += 1
+        return ModelError(message)
 
     def _quoted(self, text: str) -> str:
         return text.replace(self._api.api_key, "[key]")[:_QUOTED_LENGTH]
@@ -120,6 +129,12 @@ class _Rejected(ModelError):
     def __init__(self, message: str, parameter: str | None) -> None:
         super().__init__(message)
         self.parameter = parameter
+
+
+def _unwrapped(reply: str) -> str:
+    """Without what a chat model puts round an answer: "Here are the commands:", a code fence and remarks after it."""
+    reply = _LEAD_IN.sub("", reply)
+    return fenced[1].strip() if (fenced := _FENCED.fullmatch(reply)) else reply
 
 
 def _ran_out_thinking(reply: Any) -> bool:

@@ -32,6 +32,8 @@ def gbnf_text(text: str) -> str:
 
 class Model(Protocol):
     calls: int
+    outages: int
+    """Requests that got no reply from the model, which says nothing of how well it reads."""
     obeys_grammars: bool
 
     def prepare(self, prompt: Prompt) -> None:

@@ -2,6 +2,7 @@
 
 import json
 import math
+from codecs import BOM_UTF8
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -14,13 +15,13 @@ from saytree.judging import Judge
 from saytree.mission import Mission
 from saytree.result import Result
 from saytree_behavior_lib.documents import Many, Schema, first_problem, read_bytes
-from saytree_behavior_lib.errors import InputError, Refusal
+from saytree_behavior_lib.errors import InputError, Refusal, listed
 from saytree_behavior_lib.facts import Facts
 from saytree_behavior_lib.formula import Effect, Formula
 from saytree_construction.job import Job
 from saytree_llm_planner.instruction import clean_instruction
 
-Grade = Literal["right", "wrong", "declined", "failed"]
+Grade = Literal["right", "wrong", "declined", "failed", "unanswered"]
 
 
 class PaintedJob(Schema):
@@ -89,8 +90,8 @@ def evaluate(mission: Mission, cases: Sequence[Case]) -> Iterator[Outcome]:
         start = mission.domain.starting_facts()
         start.apply(case.start)
         mission.start_over(start)
-        for earlier in case.before:
-            mission.run(earlier, approve=lambda read_back: True)
+        outages = mission.model_outages
+        results = [mission.run(earlier, approve=lambda read_back: True) for earlier in case.before]
         start = Facts(mission.facts)
         if mission.options.job:
             reply = mission.say(case.say, after=case.after)
@@ -99,7 +100,11 @@ def evaluate(mission: Mission, cases: Sequence[Case]) -> Iterator[Outcome]:
                 result = replace(result, status=answer.status, message=answer.message)
         else:
             result = _converse(mission, case)
-        yield Outcome(case, result, *_grade(case, result, start, mission, judge))
+        if mission.model_outages > outages:
+            causes = (each.message for each in (*results, result) if each.status == "failed")
+            yield Outcome(case, result, "unanswered", next(causes, "the model's server left a request unanswered"))
+        else:
+            yield Outcome(case, result, *_grade(case, result, start, mission, judge))
 
 
 def _converse(mission: Mission, case: Case) -> Result:
@@ -109,6 +114,8 @@ def _converse(mission: Mission, case: Case) -> Result:
 
 def _case(line: bytes, number: int, mission: Mission, where: str) -> Case:
     domain = mission.domain
+    if (bare := line.removeprefix(BOM_UTF8).strip()) == b"{" or bare.startswith(b"["):
+        raise InputError("write each case as one JSON object on a line of its own, with no list round them", where)
     try:
         given = CaseLine.model_validate(json.loads(line))
         if (given.after or isinstance(given.expect, PaintedJob)) and not mission.options.job:
@@ -144,6 +151,7 @@ def _grade(case: Case, result: Result, start: Facts, mission: Mission, judge: Ju
     else:
         steps = [mission.domain.step(step.behavior, [*map(str, step.ports.values())]) for step in result.steps]
         fault = judge.fault(case.goals, start, steps) if case.goals else "should have declined"
+        fault = fault and f"{fault}; it did {listed([*map(str, steps)]) if steps else 'nothing'}"
     return "wrong" if fault else "right", fault
 
 

@@ -49,13 +49,13 @@ def _states(start: Facts, steps: Sequence[Step]) -> list[Facts]:
 
 def _shortfall(goals: Sequence[Formula], states: Sequence[Facts]) -> str:
     if not states[-1].holds(goals[-1]):
-        return "goal not met"
+        return f"{goals[-1]} is not met"
     reached = 0
     for goal in goals:
         came_early = reached > 0 and not states[0].holds(goal) and all(s.holds(goal) for s in states[reached - 1 :])
         reached = next((index for index in range(reached, len(states)) if states[index].holds(goal)), -1)
         if came_early or reached < 0:
-            return "wrong order"
+            return "wrong order" if any(state.holds(goal) for state in states) else f"{goal} is never met"
     return ""
 
 

@@ -27,9 +27,17 @@ def load_job_and_domain(options: Options) -> tuple[Job | None, Domain]:
         has_physics = options.is_simulated and not options.dry_run
         world = job_world(job, _world(options.world) if options.world else None, with_building=has_physics)
     if options.library is not None:
-        return job, Domain(load_library(Path(options.library)), world)
-    paints = is_husky or (not options.is_simulated and bool(world.tagged("wall")))
-    return job, Domain(painting_library() if paints else stock_library(), world)
+        library = load_library(Path(options.library))
+    else:
+        paints = is_husky or (not options.is_simulated and bool(world.tagged("wall")))
+        library = painting_library() if paints else stock_library()
+    try:
+        return job, Domain(library, world)
+    except InputError as error:
+        if job or bool(options.library) == bool(options.world):
+            raise
+        stock = "world" if options.library else "library"
+        raise InputError(f"{error} (the stock {stock} is in use; give your own with --{stock} FILE)") from error
 
 
 def _world(world: str | Path) -> World:

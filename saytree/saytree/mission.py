@@ -128,6 +128,11 @@ class Mission:
         if job := self.job:
             self._job = JobMission(job, self.domain, self.options, self._planning, self._controls, self._emit)
 
+    @property
+    def model_outages(self) -> int:
+        """How many requests the model's server has not answered."""
+        return self._planning.model_outages
+
     def begin_run(self, folder: str | Path) -> None:
         """Journal the next plan as a run of its own, in this folder. The robot and what it believes carry on."""
         self._recorder.move_to(Path(folder))

@@ -34,6 +34,10 @@ class Planning:
     def model_calls(self) -> int:
         return self._model.calls if self._model else 0
 
+    @property
+    def model_outages(self) -> int:
+        return self._model.outages if self._model else 0
+
     def warm_up(self) -> None:
         """Start a local model that is in the cache, while the caller gets on with something else."""
         if self._choice.is_cached and not (self._model or self._opening):

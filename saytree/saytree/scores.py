@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from saytree.evaluation import Outcome
+from saytree_behavior_lib.names import fold
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,10 +42,20 @@ class Score:
 
 
 def report(outcomes: Sequence[Outcome]) -> list[str]:
-    """A line for each kind, if there are several, and then the whole."""
+    """A line for each kind, if there are several, and then the whole. A server's outage is not the model's fault."""
+    answered = [outcome for outcome in outcomes if outcome.grade != "unanswered"]
+    lines = _lines(answered) if answered else []
+    if missing := len(outcomes) - len(answered):
+        lines.append(f"{missing} of {len(outcomes)} cases are not scored, since the model's server did not answer")
+    return lines
+
+
+def _lines(outcomes: Sequence[Outcome]) -> list[str]:
     kinds: dict[str, list[Outcome]] = {}
+    spellings: dict[str, str] = {}
     for outcome in outcomes:
-        kinds.setdefault(outcome.case.kind or "(no kind)", []).append(outcome)
+        kind = outcome.case.kind.strip() or "(no kind)"
+        kinds.setdefault(spellings.setdefault(fold(kind), kind), []).append(outcome)
     width = max(map(len, kinds))
     by_kind = [f"{kind:{width}}  {Score.of(cases)}" for kind, cases in kinds.items()] if len(kinds) > 1 else []
     return [*by_kind, str(Score.of(outcomes))]

@@ -6,7 +6,7 @@ import time
 
 import pytest
 
-from helpers import JOB, WARD_OPTIONS, tree_xml
+from helpers import JOB, WARD, WARD_OPTIONS, tree_xml
 
 FIELDS = {"status", "message", "model_calls", "plan_s", "robot_s", "recoveries", "steps"}
 
@@ -98,13 +98,40 @@ def test_escape_codes_from_a_file_stay_text(cli, tmp_path):
 
 def test_eval_grades_each_case(cli, model_server, tmp_path):
     model_server.replies |= {"Take the jug": "take jug", "Take the cat": "take cat"}
-    expectations = {"right": "carrying(jug)", "wrong": "near(bed_2)"}
+    expectations = {"right": "carrying(jug)", "wrong": "near(station)"}
     cases = [{"id": grade, "say": "Take the jug", "expect": expect} for grade, expect in expectations.items()]
     cases += [{"id": "declined", "say": "Take the cat", "expect": "true"}, {"id": None, "say": "Take the jug"}]
     (tmp_path / "c.jsonl").write_text("\ufeff" + "\r\n\r\n".join(map(json.dumps, cases)))
     run = cli("eval", tmp_path / "c.jsonl", "--json", *WARD_OPTIONS, *model_server.arguments)
     assert [line.get("grade") for line in run.lines] == [case["id"] for case in cases]
     assert all(line.keys() >= FIELDS for line in run.lines)
+    assert run.lines[1]["why"] == "near(station) is not met; it did Drive(bed_2), Take(jug, bed_2)"
+
+
+def test_eval_does_not_blame_the_model_for_its_server(cli, model_server, tmp_path):
+    chatty = "Sure! Here is the command:\n\n```text\ntake jug\n```\nAnything else?"
+    model_server.replies |= {"Take the jug": chatty, "Get the jug": (503, {"error": {"message": "overloaded"}})}
+    cases = [{"say": "Get the jug"}, {"before": "Get the jug", "say": "Take the jug"}, {"say": "Take the jug"}]
+    (tmp_path / "c.jsonl").write_text("\n".join(json.dumps(case | {"expect": "carrying(jug)"}) for case in cases))
+    run = cli("eval", tmp_path / "c.jsonl", "--json", *WARD_OPTIONS, *model_server.arguments)
+    assert [line["grade"] for line in run.lines] == ["unanswered", "unanswered", "right"]
+    assert run.lines[1]["why"].endswith("answered 503: overloaded")
+    assert (run.code, "1/1 right" in run.err, "2 of 3 cases are not scored" in run.err) == (1, True, True)
+
+
+def test_eval_takes_a_kind_in_any_spelling_and_explains_a_json_list(cli, model_server, tmp_path):
+    model_server.default = "take jug"
+    cases = [{"say": "Take the jug", "kind": kind, "expect": "carrying(jug)"} for kind in ("Plain", " plain", "hard")]
+    (path := tmp_path / "c.jsonl").write_text("\n".join(map(json.dumps, cases)))
+    assert "Plain  2/2 right" in cli("eval", path, *WARD_OPTIONS, *model_server.arguments).err
+    path.write_text(json.dumps(cases, indent=2))
+    assert "c.jsonl:1: write each case as one JSON object" in cli("eval", path, *WARD_OPTIONS).err
+
+
+@pytest.mark.parametrize(("given", "missing"), [("library", "world"), ("world", "library")])
+def test_a_forgotten_world_or_library_is_named(cli, given, missing):
+    run = cli("plan", "--goal", "true", f"--{given}", WARD[given])
+    assert (run.code, f"give your own with --{missing} FILE" in run.err) == (2, True)
 
 
 def test_doctor_names_a_model_that_fails(cli, model_server):

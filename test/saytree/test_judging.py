@@ -19,8 +19,8 @@ LIGHT = ["SwitchOn(night_light)"]
         (["lit(night_light)", "at(jug, station)"], LIGHT + MOVE_JUG, ""),
         (["lit(night_light)", "at(jug, station)"], MOVE_JUG + LIGHT, "wrong order"),
         (["near(bed_2)", "near(station)"], ["Drive(station)", "Drive(bed_2)", "Drive(station)"], ""),
-        (["near(bed_2)", "near(station)"], ["Drive(station)"], "wrong order"),
-        (["lit(night_light)"], MOVE_JUG, "goal not met"),
+        (["near(bed_2)", "near(station)"], ["Drive(station)"], "near(bed_2) is never met"),
+        (["lit(night_light)"], MOVE_JUG, "lit(night_light) is not met"),
     ],
 )
 def test_a_run_is_right_if_it_meets_the_goals_in_order_and_changes_only_what_they_need(goals, calls, fault):

@@ -18,11 +18,15 @@ from saytree_llm_planner.model import ModelError
 
 
 def eval_command(arguments: Namespace, options: Options, terminal: Terminal) -> int:
+    if arguments.run_dir:
+        terminal.note("eval keeps no journal, so --run-dir is not used; to keep its results, add --json > FILE")
     outcomes: list[Outcome] = []
 
     def listen(event: Event) -> None:
-        if isinstance(event, Working):
-            terminal.show(Working("Evaluating", len(outcomes) / len(cases)) if event.activity == "Planning" else event)
+        if isinstance(event, Working) and event.activity != "Planning":
+            terminal.show(event)
+        elif isinstance(event, Working) and terminal.is_watched:
+            terminal.show(Working("Evaluating", len(outcomes) / len(cases)))
 
     with Mission(options, listen) as mission:
         cases = read_cases(Path(arguments.cases), mission)
@@ -34,13 +38,14 @@ def eval_command(arguments: Namespace, options: Options, terminal: Terminal) -> 
         for outcome in evaluate(mission, cases):
             outcomes.append(outcome)
             case, result = outcome.case, outcome.result
-            line = f"{outcome.grade or result.status:9} {case.id}: {json.dumps(case.say, ensure_ascii=False)}"
+            line = f"{outcome.grade or result.status:10} {case.id}: {json.dumps(case.say, ensure_ascii=False)}"
             graded = {"grade": outcome.grade, "why": outcome.why} if outcome.grade else {}
-            labels = {"id": case.id, "kind": case.kind, "say": case.say}
+            labels = {"id": case.id, "kind": case.kind, "say": case.say, "model": options.model}
             terminal.output(f"{line} {outcome.why}".rstrip(), labels | result.as_json() | graded)
     for line in report(outcomes):
         terminal.note(line)
-    return int(all(outcome.result.status == "failed" for outcome in outcomes))
+    is_whole = all(outcome.grade != "unanswered" for outcome in outcomes)
+    return int(not is_whole or all(outcome.result.status == "failed" for outcome in outcomes))
 
 
 def fetch_command(arguments: Namespace, options: Options, terminal: Terminal) -> int:

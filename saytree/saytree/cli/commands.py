@@ -43,6 +43,8 @@ def dispatch(arguments: Namespace) -> int:
         return BAD_INPUT
     except SaytreeError as error:
         return terminal.result(Result.of_error(error))
+    except BrokenPipeError:  # the reader of the output, such as `head`, has had enough
+        return 1
     except OSError as error:
         with suppress(BrokenPipeError):
             terminal.error(str(error), Result("failed", str(error)).as_json())
