@@ -1,5 +1,6 @@
 """Finding known objects in a frame: by their colour first, then by their shape."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -55,13 +56,17 @@ def detect(frame: Frame, plan: FloorPlan) -> FrameView:
 
 def _patches(frame: Frame, mask: NDArray[np.bool_], plan: FloorPlan) -> Iterator[Array]:
     """The points of the largest connected patches of a mask, without those that the map explains."""
-    labels, _ = ndimage.label(mask)
-    sizes = np.bincount(labels.ravel())[1:]
+    rows, columns = np.divmod(np.flatnonzero(mask), mask.shape[1])
+    if len(rows) < MIN_PIXELS:
+        return
+    top, left = rows.min(), columns.min()
+    labels = ndimage.label(mask[top : rows.max() + 1, left : columns.max() + 1])[0][rows - top, columns - left]
+    sizes = np.bincount(labels)[1:]
     tried = 0
     for index in np.argsort(-sizes, kind="stable"):
         if sizes[index] < MIN_PIXELS or tried == PATCHES_TRIED:
             return
-        points = frame.points(*np.nonzero(labels == index + 1))
+        points = frame.points(rows[labels == index + 1], columns[labels == index + 1])
         explained = _on_map(points, plan, frame.pose.position)
         # An object's own foot lies on the map too, and is worth keeping.
         if explained.mean() > 0.5:
@@ -74,8 +79,10 @@ def _patches(frame: Frame, mask: NDArray[np.bool_], plan: FloorPlan) -> Iterator
 def _on_map(points: Array, plan: FloorPlan, camera: Array) -> NDArray[np.bool_]:
     tolerance = 3 * depth_noise(float(np.linalg.norm(points - camera, axis=1).mean()))
     explained = points[:, 2] < tolerance
+    middle, spread = points[:, :2].mean(axis=0), np.ptp(points[:, :2], axis=0)
     for surface in plan.surfaces.values():
-        if surface.inset(points).max() > -tolerance:
+        is_near = math.dist(middle, surface.centre) < math.hypot(*spread) + math.hypot(*surface.size) / 2 + tolerance
+        if is_near and surface.inset(points).max() > -tolerance:
             local = surface.pose.to_local(points)
             for solid in surface.solids:
                 explained |= solid.distance(local) < tolerance

@@ -11,7 +11,8 @@ from saytree_behavior_lib.poses import X_UP, Y_UP, Pose, about_z
 from saytree_perception.detector import detect
 from saytree_perception.grip import GripSensor
 from saytree_perception.pose_fit import fit_pose
-from saytree_simulation.camera import Camera
+from saytree_simulation.camera import D435, Camera
+from saytree_simulation.rays import cast, cast_picture
 from simulation.desk_rig import DESK, OBJECTS, Rig
 
 PLAN = floor_plan(DESK.world)
@@ -29,6 +30,16 @@ def photograph(rig, point, distance=0.6):
     ahead = (point - eye) / np.linalg.norm(point - eye)
     pose = Pose(eye, np.column_stack([[1, 0, 0], np.cross(ahead, [1, 0, 0]), ahead]))
     return Camera(rig.simulator.physics, np.random.default_rng(0)).capture(pose)
+
+
+def test_filling_in_flat_faces_gives_the_picture_that_a_ray_for_each_pixel_gives(rig):
+    pose = photograph(rig, rig.pose_of("soup_can").position).pose
+    rays = D435.rays(*np.indices((D435.height, D435.width))) @ pose.rotation.T
+    view = rig.simulator.physics, pose.position, rays, np.ones(6, bool)
+    quick, full = cast_picture(*view), cast(*view)
+    is_same = (quick.geoms == full.geoms) & ((full.geoms < 0) | (np.abs(quick.depth - full.depth) < 1e-4))
+    assert len(np.unique(full.geoms)) > 3
+    assert is_same.mean() > 0.999
 
 
 def degrees_off(body, found, true):
