@@ -30,7 +30,8 @@ class Stage:
 def stage(world: World, facts: Facts, rng: np.random.Generator) -> Stage:
     _check_geometry(world)
     for fact in (*facts.matching(Atom("gripped", (ANY,))), *facts.matching(Atom("holding", (ANY,)))):
-        raise _cannot_stage(world, fact, "the claw starts empty")
+        advice = f"start {fact.args[0]} at a place and run the goal {fact} first, or use --dry-run"
+        raise _cannot_stage(world, fact, f"the claw starts empty; {advice}")
     plan = floor_plan(world)
     places = {name: _starting_place(world, facts, name, rng) for name in plan.bodies}
     objects: dict[str, Pose] = {}

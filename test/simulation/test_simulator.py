@@ -131,6 +131,7 @@ def test_the_starting_facts_are_staged():
     ("old", "new", "at", "complaint"),
     [
         ("at(meat_can, desk)", "gripped(meat_can)", "gripped(", "cannot start with gripped"),
+        ("at(meat_can, desk)", "holding(meat_can)", "holding(", "run the goal holding(meat_can) first"),
         ("at(meat_can, desk)", "at(meat_can, aside)", "meat_can, aside", "an object starts on one of desk"),
         ("at(meat_can, desk)", "at(soup_can, bin)", "soup_can, bin", "also to start with at(soup_can, desk)"),
         ("site: {beside: [0.1, 0.35]}", "", "  aside:", "needs a site for aside"),
