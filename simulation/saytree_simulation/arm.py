@@ -7,11 +7,23 @@ import numpy as np
 from saytree_behavior_lib.capabilities import Failure, Handle, Posture, Reach
 from saytree_behavior_lib.poses import Array, Pose, Stance
 from saytree_simulation import dagana
-from saytree_simulation.centauro import ARM, BASE, CLAW, JOINTS, REACHING, TILT, WORKSPACE, posture_angles, robot_spec
+from saytree_simulation.centauro import (
+    ARM,
+    BASE,
+    CARRY_YAW,
+    CLAW,
+    JOINTS,
+    REACHING,
+    TILT,
+    TORSO,
+    WORKSPACE,
+    posture_angles,
+    robot_spec,
+)
 from saytree_simulation.collision_model import CLOSE_BERTH, WIDE_BERTH
 from saytree_simulation.commands import Work
 from saytree_simulation.faults import Faults
-from saytree_simulation.gripper import SENSOR
+from saytree_simulation.gripper import read_grip
 from saytree_simulation.kinematics import Kinematics, between
 from saytree_simulation.motion import Motion
 from saytree_simulation.paths import find_path
@@ -71,12 +83,23 @@ class RightArm:
         # By a surface, a load at the chest may stick out into what stands there, unless the torso turns away.
         choices = [np.append(turn, posture_angles(posture)[1:]) for turn in TORSO_TURNS[posture]]
         angles = max(choices, key=lambda angles: min(self._motion.clearance(ARM, angles), 0.75 * WIDE_BERTH))
+        if posture is Posture.CHEST and self._can_carry(angles):
+            angles[0] = CARRY_YAW
         if self.posture() is not posture and self._motion.clearance(ARM, angles) < 0:
             raise Failure("no_path", f"something is in the way of the {posture.value} posture")
         yield from self._move_joints(angles)
         if posture is Posture.HOME:
             tilt = np.array([[self._motion.servos.targets[TILT]], [0.0]])
             yield from follow(self._motion.servos, [TILT], tilt, limits_of([TILT]))
+
+    def _can_carry(self, chest: Array) -> bool:
+        """Whether to turn a load away from above the knee. A torso that has come to a surface unturned stays so."""
+        motion = self._motion
+        may_turn = self.posture() is None or motion.servos.targets[TORSO] > CARRY_YAW - 0.01
+        if not (may_turn and chest[0] == 0 and read_grip(motion.servos).holding):
+            return False
+        turns = (np.append(yaw, chest[1:]) for yaw in np.linspace(0, CARRY_YAW, 8))
+        return all(motion.clearance(ARM, angles) >= 0.75 * WIDE_BERTH for angles in turns)
 
     def _move_to(self, pose: Pose) -> Work[None]:
         goal = self._solve(pose, self._now())
@@ -91,7 +114,7 @@ class RightArm:
         path = find_path(start, goal, bounds=bounds, is_free=is_free, resolution=RESOLUTION, rng=motion.rng)
         if path is None:
             raise Failure("no_path", "the arm has no free path")
-        grip = SENSOR.read(motion.servos.angles[CLAW].item(), motion.servos.claw_torque)
+        grip = read_grip(motion.servos)
         share = WEDGE_SHARE if grip.holding and grip.angle > WEDGE_ANGLE else 1.0
         yield from follow(motion.servos, ARM, path, LOADED_LIMITS if grip.holding else LIMITS, lambda: share)
 

@@ -10,16 +10,21 @@ from saytree_behavior_lib.building import Outline
 from saytree_behavior_lib.capabilities import Failure, Handle
 from saytree_behavior_lib.floor_plan import FloorPlan
 from saytree_behavior_lib.poses import Array, Stance, wrap
-from saytree_simulation.centauro import BASE, FOOTPRINT
+from saytree_simulation.carrying import CARRYING, is_carrying, resting_yaw, torso_yaws, turn_torso
+from saytree_simulation.centauro import BASE, FOOTPRINT, TORSO
 from saytree_simulation.collision_model import CLOSE_BERTH
 from saytree_simulation.commands import Work
 from saytree_simulation.lidar import CELL, Marks
 from saytree_simulation.motion import Motion
 from saytree_simulation.paths import find_path
-from saytree_simulation.trajectory import Limits, follow
+from saytree_simulation.trajectory import Limits, follow, limits_of
 
 LIMITS = Limits(speed=np.array([0.5, 0.5, 0.8, 0.5]), acceleration=np.array([1.0, 1.0, 2.0, 1.0]))
 """Of x, y, yaw and the distance driven."""
+CARRYING_LIMITS = Limits(
+    np.insert(LIMITS.speed, len(BASE), limits_of([TORSO]).speed),
+    np.insert(LIMITS.acceleration, len(BASE), limits_of([TORSO]).acceleration),
+)
 BERTH = 0.05
 """Metres between the footprint and the furniture while driving."""
 MARK_BERTH, MARK_ALARM = 0.12, 0.06
@@ -106,7 +111,13 @@ class PlanarBase:
             return min(self.speed_share, top_share) if is_open else 0.0
 
         driven = np.append(0, np.linalg.norm(np.diff(path[:, :2], axis=0), axis=1).cumsum())
-        yield from follow(self._motion.servos, BASE, np.column_stack([path, driven]), LIMITS, share)
+        if is_carrying(self._motion):
+            yaws = torso_yaws(self._motion, self._plan, path)
+            yield from turn_torso(self._motion, yaws[0])
+            columns = np.column_stack([path, yaws, driven])
+            yield from follow(self._motion.servos, CARRYING, columns, CARRYING_LIMITS, share)
+        else:
+            yield from follow(self._motion.servos, BASE, np.column_stack([path, driven]), LIMITS, share)
         return is_open
 
     def _in_zone(self, stance: Array) -> bool:
@@ -116,12 +127,14 @@ class PlanarBase:
         """A test of the stances on a way. A base that starts in a zone may drive out of it."""
         berth, is_leaving = min(BERTH, float(self._plan.clearance(start, FOOTPRINT))), self._in_zone(start)
         # The footprint leaves out what sticks out above it, such as a held object, and what lies on the floor.
-        body_is_free = self._motion.keeps_clear(BASE, start, end)
+        torso = resting_yaw(self._motion)
+        body_is_free = self._motion.keeps_clear(CARRYING, np.append(start, torso), np.append(end, torso))
         mark_berth = max(min(MARK_BERTH, self._marks.gap(start), self._marks.gap(end)) - 0.005, 0.0)
 
         def is_free(stance: Array) -> bool:
             is_allowed = (is_leaving or not self._in_zone(stance)) and self._marks.gap(stance) > mark_berth
-            return is_allowed and bool(self._plan.clearance(stance, FOOTPRINT) >= berth) and body_is_free(stance)
+            fits = is_allowed and bool(self._plan.clearance(stance, FOOTPRINT) >= berth)
+            return fits and body_is_free(np.append(stance, torso))
 
         return is_free
 
@@ -129,7 +142,8 @@ class PlanarBase:
         motion = self._motion
         start = motion.servos.targets[BASE]
         end = np.array([goal.x, goal.y, start[2] + wrap(goal.yaw - start[2])])
-        if self._plan.clearance(end, FOOTPRINT) < BERTH or motion.clearance(BASE, end) < CLOSE_BERTH:
+        body_gap = motion.clearance(CARRYING, np.append(end, resting_yaw(motion)))
+        if self._plan.clearance(end, FOOTPRINT) < BERTH or body_gap < CLOSE_BERTH:
             raise Failure("blocked", f"there is no room to stand at ({goal.x:.2f}, {goal.y:.2f})")
         if self._marks.gap(end) < MARK_ALARM + CELL:
             raise Failure("blocked", f"something stands on the floor at ({goal.x:.2f}, {goal.y:.2f})")

@@ -29,6 +29,8 @@ TORSO_AHEAD = 0.2
 """Of the torso's axis from the middle of the base."""
 MAX_TILT = 1.08
 CHEST = (0.0, 1.45, -0.3, -1.15, -2.25, 0.3, -0.9)
+CARRY_YAW = 0.7
+"""The torso's yaw that brings a load at the chest from above the right knee to the gap ahead of the front legs."""
 REACHING = ((0.0, -0.3, -0.8, 0.0, -1.2, -1.5, 0.0), (0.4, -0.7, -1.2, 0.6, -1.0, 1.0, 0.0))
 """Arm configurations from which inverse kinematics starts."""
 _LANES = (  # the tool's heading, its offset to the left, and the least and greatest distance ahead

@@ -17,6 +17,10 @@ SETTLING_TICKS = 4
 SENSOR = GripSensor(empty_angle=0.03, min_torque=dagana.MAX_TORQUE / 2, widths=dagana.widths_at)
 
 
+def read_grip(servos: Servos) -> Grip:
+    return SENSOR.read(servos.angles[CLAW].item(), servos.claw_torque)
+
+
 class Claw:
     max_opening = dagana.MAX_OPENING
 
@@ -25,7 +29,7 @@ class Claw:
         self._servos = servos
 
     def grip(self) -> Grip:
-        return SENSOR.read(self._servos.angles[CLAW].item(), self._servos.claw_torque)
+        return read_grip(self._servos)
 
     def open(self, opening: float) -> Handle[None]:
         return self.queue.submit(self._open(opening))

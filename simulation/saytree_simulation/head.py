@@ -13,7 +13,6 @@ from saytree_simulation.motion import Motion
 from saytree_simulation.trajectory import follow, limits_of
 
 LIMITS = limits_of(HEAD)
-PAN_STEP = 0.04
 
 
 class TorsoHead:
@@ -36,16 +35,9 @@ class TorsoHead:
         yield from follow(motion.servos, HEAD, np.array([start, [pan, np.clip(tilt, -MAX_TILT, MAX_TILT)]]), LIMITS)
 
     def _free_pan(self, point: Array) -> float:
-        """The torso's yaw nearest to the point's bearing that it can turn to without the arms meeting anything."""
         x, y, _ = Stance(*self._motion.servos.angles[BASE]).pose.to_local(point)
         wanted = np.clip(np.arctan2(y, x - TORSO_AHEAD), -MAX_TORSO_YAW + 0.01, MAX_TORSO_YAW - 0.01)
-        pan = self._motion.servos.targets[[TORSO]]
-        is_free = self._motion.keeps_clear([TORSO], pan)
-        for further in np.linspace(pan, [wanted], int(abs(wanted - pan[0]) / PAN_STEP) + 2):
-            if not is_free(further):
-                break
-            pan = further
-        return float(pan[0])
+        return self._motion.free_turn(wanted)
 
 
 class CameraDetector:

@@ -8,12 +8,13 @@ import numpy as np
 
 from saytree_behavior_lib.capabilities import Posture
 from saytree_behavior_lib.poses import Array
-from saytree_simulation.centauro import ARM, CLAW, posture_angles
+from saytree_simulation.centauro import ARM, CLAW, TORSO, posture_angles
 from saytree_simulation.collision_model import WIDE_BERTH, CollisionModel
 from saytree_simulation.commands import Queue
 from saytree_simulation.physics import Servos
 
 SLACK = 0.002
+TURN_STEP = 0.04
 ELBOW_ROOM = 0.3
 """How far from a tight end, in joint space, a motion may stay as tight."""
 DEPARTURE = 0.03
@@ -52,6 +53,16 @@ class Motion:
             return not short.any()
 
         return is_free
+
+    def free_turn(self, wanted: float) -> float:
+        """The torso's yaw nearest to this one that it can turn to without the arms meeting anything."""
+        yaw = self.servos.targets[[TORSO]]
+        is_free = self.keeps_clear([TORSO], yaw)
+        for further in np.linspace(yaw, [wanted], int(abs(wanted - yaw[0]) / TURN_STEP) + 2):
+            if not is_free(further):
+                break
+            yaw = further
+        return float(yaw[0])
 
     def posture(self) -> Posture | None:
         """That of the arm, whichever way the torso is turned."""
