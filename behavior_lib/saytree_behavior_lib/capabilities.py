@@ -202,7 +202,7 @@ class Held(NamedTuple):
     name: str
     in_tool: Pose
     confirmed_at: float | None = None
-    """The claw's angle when vision confirmed this grip, if it has."""
+    """The claw's angle when this grip was confirmed, if it has been."""
 
 
 class PlanningScene(Protocol):

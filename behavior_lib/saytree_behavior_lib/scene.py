@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from saytree_behavior_lib.capabilities import Held, Sighting, View
-from saytree_behavior_lib.poses import Pose, Stance
+from saytree_behavior_lib.poses import Array, Pose, Stance
 
 
 class Belief(NamedTuple):
@@ -26,6 +26,8 @@ class Scene:
         self.held: Held | None = None
         self.picked_from: dict[str, Pose] = {}
         """How each object stood before the robot last carried it."""
+        self.dropped_at: dict[str, Array] = {}
+        """Straight below where each object slipped, until it is seen again."""
         self.last_view: View | None = None
         self.blocked: tuple[Stance, float] | None = None
         """The last stance that the base could not get to, and when."""
@@ -40,6 +42,7 @@ class Scene:
             },
             "held": self.held and [self.held.name, _listed(self.held.in_tool)],
             "picked_from": {name: _listed(pose) for name, pose in self.picked_from.items()},
+            "dropped_at": {name: spot.tolist() for name, spot in self.dropped_at.items()},
             "lanes_painted": dict(self.lanes_painted),
         }
 
@@ -51,6 +54,7 @@ class Scene:
         if held := saved["held"]:
             scene.held = Held(held[0], _pose(held[1]))
         scene.picked_from = {name: _pose(pose) for name, pose in saved["picked_from"].items()}
+        scene.dropped_at = {name: np.array(spot) for name, spot in saved.get("dropped_at", {}).items()}
         scene.lanes_painted = dict(saved["lanes_painted"])
         return scene
 
@@ -61,6 +65,7 @@ class Scene:
                 del self.objects[name]
         for name, sighting in view.sightings.items():
             if self.held is None or name != self.held.name:
+                self.dropped_at.pop(name, None)
                 known = self.objects.get(name)
                 best = known if known and _outweighs(known, sighting) else sighting
                 self.objects[name] = Belief(best.pose, best.error, now)

@@ -14,6 +14,7 @@ MAX_POINTS = 250
 START_YAWS = np.linspace(0, 2 * np.pi, 32, endpoint=False)
 
 _STANDING = np.eye(3)
+_OTHER_WAYS_UP = (X_UP, X_UP.T, Y_UP, Y_UP.T, X_UP @ X_UP, about_z(np.pi / 2))
 
 
 class Fit(NamedTuple):
@@ -31,12 +32,17 @@ def fit_pose(body: Body, points: Array, camera: Array, support: float, noise: fl
     attitudes = (_STANDING, Y_UP, X_UP) if body.shape == "box" else (_STANDING, Y_UP)
     # An attitude in which the body would not reach up to the points needs no fit.
     top = np.quantile(points[:, 2], 0.95) - 3 * noise
+    if is_in_air := top > support + np.linalg.norm(body.size):
+        support = float(points[:, 2].min())  # the fits at rest are then only starts for a free one
     tall_enough = [attitude for attitude in attitudes if support + 2 * body.half_height(attitude) > top]
     fits = [_fit_resting(body, attitude, points, camera, support) for attitude in tall_enough or attitudes]
     # A glimpse may suit several attitudes. Standing comes first, and keeps its place unless another is clearly better.
     best = min(fits, key=lambda fit: fit.residual - (0.3 * noise if fit is fits[0] else 0))
     if best.residual > 1.5 * noise:
         leaning = min((_fit_free(body, fit.pose, points) for fit in fits), key=lambda fit: fit.residual)
+        if is_in_air and leaning.residual > 1.5 * noise:
+            turned = (_fit_free(body, leaning.pose @ Pose(np.zeros(3), turn), points) for turn in _OTHER_WAYS_UP)
+            leaning = min(leaning, *turned, key=lambda fit: fit.residual)
         if leaning.residual < 0.6 * best.residual:
             return leaning
     return best

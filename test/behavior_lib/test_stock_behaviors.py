@@ -7,6 +7,7 @@ import pytest
 from py_trees.common import Status
 
 from saytree_behavior_lib.poses import X_UP, Y_UP, wrap
+from saytree_behavior_lib.stock.is_object_held import angle_fits
 from simulation.desk_rig import DESK, Rig, finish
 
 DESK_TOP, BIN = (DESK.world.entities[name].site.surface for name in ("desk", "bin"))
@@ -186,6 +187,25 @@ def test_an_object_dropped_in_mid_drive_is_reported_and_not_run_over():
         rig.fail("Approach", "meat_can")
     assert "is on the floor near" in str(rig.events[-1].failure)
     assert rig.robot.base.stance() == pytest.approx(stopped, abs=0.01)
+    assert rig.truth()["collided"] == [], "it falls clear of the legs"
+
+
+@pytest.mark.parametrize("is_lifted", [False, True])
+def test_a_wrong_object_of_the_right_width_is_not_taken_for_held(is_lifted):
+    rig = Rig()
+    rig.approach("meat_can")
+    rig.do("Grasp", "meat_can")
+    if is_lifted:
+        rig.do("Lift", "meat_can")
+    # As if the two had changed places behind the claw.
+    scene = rig.context.scene
+    scene.held = scene.held._replace(name="mustard_bottle")
+    scene.objects.pop("mustard_bottle", None)
+    rig.facts.apply(DESK.effect("not gripped(_) and not holding(_) and gripped(mustard_bottle)"))
+    assert angle_fits(rig.robot.gripper.grip(), DESK.world.entities["mustard_bottle"].body, scene.held.in_tool)
+    failure = rig.fail("IsObjectHeld", "mustard_bottle")
+    assert "may not be the mustard bottle: the camera shows the meat can there" in str(failure)
+    assert (failure.recoverable, rig.truth()["held"]) == (not is_lifted, "meat_can")
 
 
 def test_an_object_put_back_on_its_own_surface_is_not_aside():

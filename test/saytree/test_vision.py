@@ -95,7 +95,7 @@ def test_a_grip_is_looked_at_only_if_its_width_does_not_fit(seeing, model_server
         # Now the robot believes that the box's long side lies between the jaws.
         held = mission.scene.held
         turned = replace(held.in_tool, rotation=held.in_tool.rotation @ about_z(np.pi / 2))
-        mission.scene.held = held._replace(in_tool=turned)
+        mission.scene.held = held._replace(in_tool=turned, confirmed_at=None)
         for answer, status in (("unsure", "failed"), ("No", "failed"), ("Yes", "succeeded"), ("No", "succeeded")):
             model_server.default = answer
             result = mission.run(goal="holding(sugar_box)")

@@ -1,22 +1,26 @@
 import numpy as np
 
 from saytree_behavior_lib.behavior import Behavior, Context, Steps, wait
-from saytree_behavior_lib.capabilities import Failure, Grip, is_fitted
+from saytree_behavior_lib.capabilities import Failure, Grip, Held, is_fitted
 from saytree_behavior_lib.contract import Contract
 from saytree_behavior_lib.floor_plan import floor_plan
 from saytree_behavior_lib.formula import Atom
 from saytree_behavior_lib.geometry import Body
 from saytree_behavior_lib.names import spoken
 from saytree_behavior_lib.poses import Pose
-from saytree_behavior_lib.stock.routines.framing import shot_of_claw
+from saytree_behavior_lib.stock.routines.framing import ClawShot, glimpse_of_claw, shot_of_claw
 from saytree_behavior_lib.stock.routines.grounding import telling_colour
-from saytree_behavior_lib.stock.routines.holding import feel_grip, height_of_load, release
+from saytree_behavior_lib.stock.routines.holding import feel_grip, height_of_load, object_at, release, robot_of
+from saytree_behavior_lib.stock.routines.moving import NO_WAY
 from saytree_behavior_lib.world import World
 
 WIDTH_SLACK = 0.006
 """Metres by which a skewed grip may be wider or narrower than the object."""
 SAME_GRIP = 0.03
-"""Radians that the claw may creep before vision is asked again."""
+"""Radians that the claw may creep before its load is looked at again."""
+ASTRAY, ASTRAY_IN_AIR = 0.02, 0.06
+"""Metres by which a sighting of the load may miss the point where its middle should be. Held up, it has no
+neighbours to be taken for, and no surface to settle its pose."""
 RESTING = 0.02
 """A load less than this many metres above its support may be let go."""
 
@@ -29,6 +33,15 @@ def angle_fits(grip: Grip, body: Body, in_tool: Pose) -> bool:
     return any(grip.widths[0] - WIDTH_SLACK <= width <= grip.widths[1] + WIDTH_SLACK for width in widths)
 
 
+def sighted_load(context: Context, shot: ClawShot) -> Held | None:
+    """What the detector finds where the load should be."""
+    assert context.scene.held is not None
+    poses = {name: sighting.pose for name, sighting in shot.view.sightings.items()}
+    middle = (shot.tool @ context.scene.held.in_tool).position
+    name = object_at(context, middle, poses, ASTRAY_IN_AIR if shot.is_held_up else ASTRAY)
+    return Held(name, shot.tool.inverse() @ poses[name]) if name else None
+
+
 def question_about(world: World, name: str, *, is_small: bool) -> str:
     if is_small and (colour := telling_colour(world, name)):
         return f"Is there anything {colour} in the gripper?"
@@ -36,7 +49,7 @@ def question_about(world: World, name: str, *, is_small: bool) -> str:
 
 
 class IsObjectHeld(Behavior):
-    """Torque and claw angle decide if they agree. If they do not, or under `always_look`, vision must say yes."""
+    """Torque, claw angle and the detector decide if they agree. If not, or under `always_look`, vision must say yes."""
 
     contract = Contract(
         type="perception",
@@ -52,34 +65,52 @@ class IsObjectHeld(Behavior):
             self._feel(self.ports["object"])
 
     def run(self) -> Steps[None]:
-        context, name, vision = self.context, self.ports["object"], self.robot.vision
+        name = self.ports["object"]
         self._feel(name)
-        held, grip = context.scene.held, self.robot.gripper.grip()
+        held, grip = self.context.scene.held, self.robot.gripper.grip()
         if held and held.confirmed_at is not None and abs(grip.angle - held.confirmed_at) < SAME_GRIP:
             return  # or as a guard that is ticked again and again, it would never let its action run
-        fits = held is None or angle_fits(grip, floor_plan(context.world).bodies[name], held.in_tool)
-        if fits and not (is_fitted(vision) and vision.always_look):
-            return
-        objection = (yield from self._look(name)) if is_fitted(vision) else "no vision model is at hand"
+        try:
+            objection = yield from objection_to(self.context, name)
+        except Failure as failure:
+            if failure.cause not in ("unsure", *NO_WAY):
+                raise
+            objection = f"vision is unsure: {failure}"
         if objection:
-            raise _doubt(context, name, objection if fits else f"its width does not fit, and {objection}")
-        context.scene.held = held and held._replace(confirmed_at=grip.angle)
+            raise _doubt(self.context, name, objection)
+        self.context.scene.held = held and held._replace(confirmed_at=grip.angle)
 
     def _feel(self, name: str) -> None:
         # The gripper feels that it holds something. Which object that is follows from what it closed on.
         if not feel_grip(self.context) or Atom("gripped", (name,)) not in self.context.facts:
             raise Failure("not_held", f"the {spoken(name)} is not in the gripper")
 
-    def _look(self, name: str) -> Steps[str]:
-        """What keeps vision from confirming the grip, if anything."""
-        try:
-            view, focus = yield from shot_of_claw(self.context)
-            question = question_about(self.context.world, name, is_small=self.robot.vision.is_small)
-            return "" if (yield from wait(self.robot.vision.judge(view, question, focus))) else "vision says no"
-        except Failure as failure:
-            if not failure.recoverable:
-                raise
-            return f"vision is unsure: {failure}"
+
+def objection_to(context: Context, name: str) -> Steps[str]:
+    """What speaks against the load being this object, if anything. The cheapest sense comes first."""
+    robot, held = robot_of(context), context.scene.held
+    grip, vision = robot.gripper.grip(), robot.vision
+    doubt, shot = "", None
+    if held:
+        sighted = sighted_load(context, (yield from glimpse_of_claw(context)))
+        # A robot whose gripper tells no width may have a detector that never finds a thing in it.
+        if sighted is None and grip.widths:
+            shot = yield from shot_of_claw(context)
+            if (sighted := sighted_load(context, shot)) is None:
+                doubt = "the detector does not find it there, and "
+        if sighted and sighted.name != name:
+            if height_of_load(context) <= RESTING:
+                context.scene.held = sighted  # so that the jaws open far enough, and the search goes elsewhere
+            return f"the camera shows the {spoken(sighted.name)} there"
+        if not angle_fits(grip, floor_plan(context.world).bodies[name], held.in_tool):
+            doubt = "its width does not fit, and "
+    if not is_fitted(vision):
+        return doubt and f"{doubt}no vision model is at hand"
+    if not (doubt or vision.always_look):
+        return ""
+    shot = shot or (yield from shot_of_claw(context))
+    question = question_about(context.world, name, is_small=vision.is_small)
+    return "" if (yield from wait(vision.judge(shot.view, question, shot.focus))) else f"{doubt}vision says no"
 
 
 def _doubt(context: Context, name: str, reason: str) -> Failure:

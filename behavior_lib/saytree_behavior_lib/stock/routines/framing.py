@@ -16,9 +16,16 @@ from saytree_behavior_lib.geometry import Surface
 from saytree_behavior_lib.names import spoken
 from saytree_behavior_lib.poses import Array, Pose, about_z
 from saytree_behavior_lib.stock.routines.grounding import grounded
-from saytree_behavior_lib.stock.routines.holding import GRIPPED, HOLDING, feel_grip, informed_robot, robot_of
+from saytree_behavior_lib.stock.routines.holding import (
+    GRIPPED,
+    HOLDING,
+    feel_grip,
+    height_of_load,
+    informed_robot,
+    robot_of,
+)
 from saytree_behavior_lib.stock.routines.looking import VIEWING_GAP, above, locate, look
-from saytree_behavior_lib.stock.routines.moving import drive, headroom_over, tuck
+from saytree_behavior_lib.stock.routines.moving import FALL, NO_WAY, drive, get_to, headroom_over, tuck, unless_refused
 
 CLAW_RADIUS = 0.14
 """Metres round the tool that a picture of the claw shows."""
@@ -37,21 +44,46 @@ class Shot(NamedTuple):
     focus: Focus | None
 
 
-def shot_of_claw(context: Context) -> Steps[Shot]:
+class ClawShot(NamedTuple):
+    view: View
+    tool: Pose
+    """Where the tool was at the time."""
+    is_held_up: bool = False
+
+    @property
+    def focus(self) -> Focus:
+        return Focus(self.tool.position, CLAW_RADIUS, alone=True)
+
+
+def glimpse_of_claw(context: Context) -> Steps[ClawShot]:
+    """Nothing moves, and no belief changes: a load that is mistaken for another must not become an obstacle."""
+    robot = robot_of(context)
+    return ClawShot((yield from wait(robot.detector.detect())), robot.arm.tool_pose())
+
+
+def shot_of_claw(context: Context) -> Steps[ClawShot]:
     """Hold the claw up to the camera, and bring it back. Tucked in it is out of view, and at work the arm hides it."""
     arm = robot_of(context).arm
     posture, start = arm.posture(), arm.tool_pose()
     if posture is None:
+        start = start.raised(max(0.0, FALL - height_of_load(context))) if context.scene.held else start
         yield from tuck(context, Posture.CHEST)
     yield from _hold_up(context)
-    point = arm.tool_pose().position
-    view = yield from look(context, point)
+    yield from wait(robot_of(context).head.look_at(arm.tool_pose().position))
+    shot = yield from glimpse_of_claw(context)
     if posture is None and feel_grip(context):
-        yield from wait(informed_robot(context).arm.move_to(start.raised(headroom_over(context, start))))
-        yield from wait(arm.move_straight(start))
+        yield from _put_back(context, start)
     else:
         yield from wait(informed_robot(context).arm.assume(posture or Posture.CHEST))
-    return Shot(view, Focus(point, CLAW_RADIUS, alone=True))
+    return shot._replace(is_held_up=True)
+
+
+def _put_back(context: Context, tool: Pose) -> Steps[None]:
+    """If the arm finds no way back down, the load stays in the air, and is held no less."""
+    arm = informed_robot(context).arm
+    with unless_refused(*NO_WAY):
+        yield from wait(arm.move_to(tool.raised(headroom_over(context, tool))))
+        yield from wait(arm.move_straight(tool))
 
 
 def prepared(context: Context, question: str) -> Steps[tuple[View, str, Focus | None]]:
@@ -67,7 +99,8 @@ def shot_for(context: Context, question: str) -> Steps[Shot]:
     words = " ".join(re.findall(r"[^\W_]+", question.lower()))
     places, objects = _named(context, words, plan.surfaces), _named(context, words, plan.bodies)
     if _CLAW_WORDS.search(words) or (held and objects == [held.name] and not places):
-        return (yield from shot_of_claw(context))
+        claw = yield from shot_of_claw(context)
+        return Shot(claw.view, claw.focus)
     if len(places) > 1:
         raise Failure("unsure", f"one picture cannot show the {' and the '.join(map(spoken, places))}")
     start, near = robot.base.stance(), context.facts.matching(Atom("near", (ANY,)))
@@ -102,12 +135,8 @@ def _shot_of_surface(context: Context, surface: Surface) -> Steps[Shot]:
     gap = max(VIEWING_GAP, GAP_A_WIDTH * max(surface.size))
     stances = floor_plan(context.world).stances_facing(surface, point, base.footprint, gap)[:2]
     for stance in sorted(stances, key=lambda stance: base.stance().distance_to(stance.pose.position)):
-        try:
-            yield from drive(context, stance)
+        if (yield from get_to(context, stance)):
             break
-        except Failure as failure:
-            if failure.cause != "blocked":
-                raise
     else:
         raise Failure("unsure", "the robot cannot get to a spot from which to see it all")
     return Shot((yield from look(context, point)), Focus(point, math.hypot(*surface.size) / 2))
@@ -132,9 +161,6 @@ def _hold_up(context: Context) -> Steps[None]:
         x, y, _ = next(spot for spot in spots if spot.yaw == heading)
         turn = about_z(heading - math.atan2(tool.rotation[1, 2], tool.rotation[0, 2]))
         pose = base @ Pose(np.array([x, y, tool.position[2] + rise]), turn @ tool.rotation)
-        try:
+        with unless_refused(*NO_WAY):
             return (yield from wait(informed_robot(context).arm.move_to(pose)))
-        except Failure as failure:
-            if failure.cause not in ("unreachable", "no_path"):
-                raise
     raise Failure("unsure", "there is no room to hold the gripper up to the camera")

@@ -13,7 +13,7 @@ from saytree_behavior_lib.geometry import Surface
 from saytree_behavior_lib.names import spoken
 from saytree_behavior_lib.poses import Array, Pose, Stance, wrap
 from saytree_behavior_lib.stock.routines.holding import GRIPPED, HOLDING, informed_robot, robot_of
-from saytree_behavior_lib.stock.routines.moving import HOME, drive
+from saytree_behavior_lib.stock.routines.moving import HOME, get_to, tuck
 
 FRESH_S = 30.0
 VIEWING_GAP = 0.55
@@ -21,8 +21,8 @@ VIEWING_GAP = 0.55
 VIEWING_RANGE = 3.0
 DOUBTFUL = 0.5
 """The share of its size by which a pose may be off before the object counts as half hidden."""
-OVERHANG = 0.05
-"""Metres beyond the edge of a surface from which a dropped object cannot have landed on it."""
+BRINK = 0.04
+"""Metres within the edge of a surface from which a dropped object that is not seen there has fallen off it."""
 EYE_LEVEL = 0.08
 """How far above a surface to aim."""
 
@@ -68,16 +68,16 @@ def locate(context: Context, name: str) -> Steps[Pose]:
     """Look at the object afresh: where it is believed to be, then all round, then from beside each surface."""
     if name not in floor_plan(context.world).bodies:
         raise Failure("no_model", f"the world gives no body for {name} to know it by", recoverable=False)
+    if name in context.scene.dropped_at and not context.facts.holds(GRIPPED):
+        yield from tuck(context, robot_of(context).arm.posture() or Posture.CHEST)  # the arm would hide it
     started = context.clock.now()
     blocked: dict[Stance, Array] = {}
     for stance, point in _viewpoints(context, name, blocked):
-        if stance is not None and (landing := _fell_at(context, name)) is not None:
-            del context.scene.objects[name]
-            raise on_the_floor(name, landing)  # and to drive about would be to run it over
         if stance is not None:
+            _check_not_underfoot(context, name)
             if context.facts.holds(GRIPPED) and not context.facts.holds(HOLDING):
                 raise Failure("not_found", f"the {spoken(name)} is not in view; lift what is gripped to drive on")
-            if not (yield from _get_to(context, stance)):
+            if not (yield from get_to(context, stance)):
                 blocked[stance] = point
         yield from look(context, point)
         if pose := seen_pose(context, name, within_s=context.clock.now() - started):
@@ -99,7 +99,7 @@ def look_round(context: Context, name: str, surface: Surface) -> Steps[None]:
     here, point = robot_of(context).base.stance(), context.scene.objects[name].pose.position
     for stance in _sides(context, surface, point, here):
         is_new = abs(wrap(stance.yaw - here.yaw)) > 1
-        if is_new and is_half_hidden(context, name) and (yield from _get_to(context, stance)):
+        if is_new and is_half_hidden(context, name) and (yield from get_to(context, stance)):
             yield from look(context, point)
 
 
@@ -109,29 +109,18 @@ def _sides(context: Context, surface: Surface, point: Array, here: Stance) -> li
     return sorted(stances, key=lambda stance: here.distance_to(stance.pose.position))
 
 
-def _get_to(context: Context, stance: Stance) -> Steps[bool]:
-    """Drive, and say whether the way was free."""
-    try:
-        yield from drive(context, stance)
-    except Failure as failure:
-        if failure.cause != "blocked":
-            raise
-        return False
-    return True
-
-
 def on_the_floor(name: str, position: Array) -> Failure:
     x, y, _ = position
     message = f"the {spoken(name)} is on the floor near ({x:.1f}, {y:.1f}), out of reach; put it back on a surface"
     return Failure("out_of_reach", message, recoverable=False)
 
 
-def _fell_at(context: Context, name: str) -> Array | None:
-    """Where the object was dropped, if that was clear of every surface and it has not been seen since."""
-    belief, surfaces = context.scene.objects.get(name), floor_plan(context.world).surfaces.values()
-    if belief and belief.seen_at is None and all(top.inset(belief.pose.position) < -OVERHANG for top in surfaces):
-        return belief.pose.position
-    return None
+def _check_not_underfoot(context: Context, name: str) -> None:
+    """Before a search drives off, which would run over an object that fell too close to the base to be seen."""
+    landing, surfaces = context.scene.dropped_at.pop(name, None), floor_plan(context.world).surfaces.values()
+    if landing is not None and all(top.inset(landing) < BRINK for top in surfaces):
+        context.scene.objects.pop(name, None)
+        raise on_the_floor(name, landing)
 
 
 def _viewpoints(context: Context, name: str, blocked: Mapping[Stance, Array]) -> Iterator[tuple[Stance | None, Array]]:

@@ -1,7 +1,8 @@
 """Moving the arm out of the way, and driving."""
 
 import math
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 
 from saytree_behavior_lib.behavior import Context, Steps, wait
 from saytree_behavior_lib.capabilities import Failure, Posture
@@ -9,14 +10,24 @@ from saytree_behavior_lib.floor_plan import floor_plan
 from saytree_behavior_lib.formula import ANY, Atom
 from saytree_behavior_lib.geometry import Body
 from saytree_behavior_lib.poses import Array, Pose, Stance, wrap
-from saytree_behavior_lib.stock.routines.holding import GRIPPED, informed_robot, robot_of
+from saytree_behavior_lib.stock.routines.holding import (
+    GRIPPED,
+    height_of_load,
+    informed_robot,
+    object_at,
+    pose_of_load,
+    robot_of,
+)
 
 HOME = Atom("home")
+NO_WAY = ("unreachable", "no_path")
 
 STANDOFF = 0.13
 """Metres from a grasp, back along the jaws, at which they are clear of the object."""
 HEADROOM = 0.1
 """Metres between a carried object and the top or rim that it leaves or comes down to."""
+FALL = 0.004
+"""Metres above the surface at which the object is let go, so that an error never presses it down."""
 SPARE_OPENING = 0.03
 SIDESTEP = 0.01
 IN_REACH_OF_JAWS = 0.04
@@ -27,6 +38,16 @@ PATIENCE_S, RETRY_S = 30.0, 3.0
 """How long to wait for a blocked way to clear, and how often to try it."""
 MAX_STANCES = 4
 """How often one grasp or placement may look again and move the base."""
+
+
+@contextmanager
+def unless_refused(*causes: str) -> Iterator[None]:
+    """Leave the block, and go on after it, if it fails for one of these causes."""
+    try:
+        yield
+    except Failure as failure:
+        if failure.cause not in causes:
+            raise
 
 
 def backed_off(tool: Pose) -> Pose:
@@ -56,13 +77,8 @@ def tuck(context: Context, posture: Posture) -> Steps[None]:
 
 
 def _raise_load(context: Context) -> Steps[None]:
-    held, plan = context.scene.held, floor_plan(context.world)
-    if held is None:
-        return
-    arm = informed_robot(context).arm
-    load = arm.tool_pose() @ held.in_tool
-    height = load.position[2] - plan.bodies[held.name].half_height(load.rotation) - plan.height_under(load.position)
-    if (rise := headroom_over(context, load) - height) > 0.01:
+    if context.scene.held and (rise := headroom_over(context, pose_of_load(context)) - height_of_load(context)) > 0.01:
+        arm = informed_robot(context).arm
         yield from wait(arm.move_straight(arm.tool_pose().raised(rise)))
 
 
@@ -70,15 +86,11 @@ def _withdraw(context: Context) -> Steps[None]:
     """Back the jaws away from the object that they are at, if any."""
     robot, bodies = informed_robot(context), floor_plan(context.world).bodies
     tool = robot.arm.tool_pose()
-    gaps = {
-        name: float(bodies[name].solids[0].distance(belief.pose.to_local(tool.position)))
-        for name, belief in context.scene.objects.items()
-    }
-    nearest = min(gaps, key=gaps.__getitem__, default=None)
-    if nearest is None or gaps[nearest] > IN_REACH_OF_JAWS:
+    poses = {name: belief.pose for name, belief in context.scene.objects.items()}
+    if (nearest := object_at(context, tool.position, poses, IN_REACH_OF_JAWS)) is None:
         return
     # A grasp or a release that was cut short leaves the jaws tight on an object that rests where it is.
-    opening = opening_for(bodies[nearest], context.scene.objects[nearest].pose, tool.rotation[:, 1])
+    opening = opening_for(bodies[nearest], poses[nearest], tool.rotation[:, 1])
     yield from wait(robot.gripper.open(min(opening, robot.gripper.max_opening)))
     with suppress(Failure):  # the planned motion that follows may find another way out
         yield from wait(robot.arm.move_straight(backed_off(tool)))
@@ -100,6 +112,14 @@ def drive(context: Context, stance: Stance) -> Steps[None]:
         for fact in context.facts.matching(Atom("near", (ANY,))):
             if distance_to(context, fact.args[0]) > reach_of(context):
                 context.facts.forget(fact)
+
+
+def get_to(context: Context, stance: Stance) -> Steps[bool]:
+    """Drive, and say whether the way was free."""
+    with unless_refused("blocked"):
+        yield from drive(context, stance)
+        return True
+    return False
 
 
 def lately_blocked(context: Context) -> Stance | None:

@@ -9,7 +9,7 @@ from saytree_behavior_lib.geometry import WALL, Surface
 from saytree_behavior_lib.names import spoken
 from saytree_behavior_lib.poses import Array, Pose, about_z
 from saytree_behavior_lib.stock.routines.holding import robot_of
-from saytree_behavior_lib.stock.routines.moving import HEADROOM, backed_off, opening_for
+from saytree_behavior_lib.stock.routines.moving import FALL, HEADROOM, backed_off, opening_for
 from saytree_behavior_lib.stock.routines.stances import Job, choose_reach, heading_of
 
 GRID = 0.03
@@ -20,8 +20,6 @@ MIN_GAP, AMPLE_GAP = 0.03, 0.1
 """Metres to the nearest object. An ample gap leaves room for the jaws to pick either of them up again."""
 RING_MARGIN = 0.03
 """Keeps a spot clearly inside or outside the ring of a place such as `aside`."""
-FALL = 0.004
-"""Metres above the surface at which the object is let go, so that an error never presses it down."""
 HEADINGS = (0.2, 0.9, -0.5)
 """Of the tool, from square on to a side, the best first."""
 
