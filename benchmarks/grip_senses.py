@@ -28,7 +28,7 @@ from rich.table import Table
 
 from saytree import Mission, Options
 from saytree_behavior_lib.behavior import Context, Steps, wait
-from saytree_behavior_lib.capabilities import Clock, Failure, Focus, Held, View
+from saytree_behavior_lib.capabilities import Clock, Focus, Held, View
 from saytree_behavior_lib.floor_plan import floor_plan
 from saytree_behavior_lib.geometry import Body
 from saytree_behavior_lib.poses import Pose, about_z
@@ -109,10 +109,7 @@ def states_of(seed: int, *, with_vision: bool) -> Iterator[State]:
             scene.held = belief
             scene.objects.pop(belief.name, None)
             believing = replace(context, robot=replace(robot, vision=vision), scene=scene)
-            try:
-                passes = grip.holding and not do(objection_to(believing, belief.name))
-            except Failure:
-                passes = False
+            passes = grip.holding and not do(objection_to(believing, belief.name))
             fits = angle_fits(grip, bodies[belief.name], belief.in_tool)
             senses = grip.torque > SENSOR.min_torque, grip.angle > SENSOR.empty_angle, fits
             return State(kind, platform.truth()["held"] == belief.name, *senses, passes, vision.asked, None)

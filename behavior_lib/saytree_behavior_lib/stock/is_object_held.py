@@ -70,13 +70,7 @@ class IsObjectHeld(Behavior):
         held, grip = self.context.scene.held, self.robot.gripper.grip()
         if held and held.confirmed_at is not None and abs(grip.angle - held.confirmed_at) < SAME_GRIP:
             return  # or as a guard that is ticked again and again, it would never let its action run
-        try:
-            objection = yield from objection_to(self.context, name)
-        except Failure as failure:
-            if failure.cause not in ("unsure", *NO_WAY):
-                raise
-            objection = f"vision is unsure: {failure}"
-        if objection:
+        if objection := (yield from objection_to(self.context, name)):
             raise _doubt(self.context, name, objection)
         self.context.scene.held = held and held._replace(confirmed_at=grip.angle)
 
@@ -90,27 +84,31 @@ def objection_to(context: Context, name: str) -> Steps[str]:
     """What speaks against the load being this object, if anything. The cheapest sense comes first."""
     robot, held = robot_of(context), context.scene.held
     grip, vision = robot.gripper.grip(), robot.vision
-    doubt, shot = "", None
-    if held:
-        sighted = sighted_load(context, (yield from glimpse_of_claw(context)))
-        # A robot whose gripper tells no width may have a detector that never finds a thing in it.
-        if sighted is None and grip.widths:
+    sighted = sighted_load(context, (yield from glimpse_of_claw(context))) if held else None
+    # A robot whose gripper tells no width may have a detector that never finds a thing in it.
+    doubt, shot = "the detector does not find it there, and " if held and grip.widths and not sighted else "", None
+    try:
+        if doubt:
             shot = yield from shot_of_claw(context)
-            if (sighted := sighted_load(context, shot)) is None:
-                doubt = "the detector does not find it there, and "
+            if sighted := sighted_load(context, shot):
+                doubt = ""
         if sighted and sighted.name != name:
             if height_of_load(context) <= RESTING:
                 context.scene.held = sighted  # so that the jaws open far enough, and the search goes elsewhere
             return f"the camera shows the {spoken(sighted.name)} there"
-        if not angle_fits(grip, floor_plan(context.world).bodies[name], held.in_tool):
+        if held and not angle_fits(grip, floor_plan(context.world).bodies[name], held.in_tool):
             doubt = "its width does not fit, and "
-    if not is_fitted(vision):
-        return doubt and f"{doubt}no vision model is at hand"
-    if not (doubt or vision.always_look):
-        return ""
-    shot = shot or (yield from shot_of_claw(context))
-    question = question_about(context.world, name, is_small=vision.is_small)
-    return "" if (yield from wait(vision.judge(shot.view, question, shot.focus))) else f"{doubt}vision says no"
+        if not is_fitted(vision):
+            return doubt and f"{doubt}no vision model is at hand"
+        if not (doubt or vision.always_look):
+            return ""
+        shot = shot or (yield from shot_of_claw(context))
+        question = question_about(context.world, name, is_small=vision.is_small)
+        return "" if (yield from wait(vision.judge(shot.view, question, shot.focus))) else f"{doubt}vision says no"
+    except Failure as failure:
+        if failure.cause not in ("unsure", *NO_WAY):
+            raise
+        return f"{doubt}vision is unsure: {failure}"
 
 
 def _doubt(context: Context, name: str, reason: str) -> Failure:
