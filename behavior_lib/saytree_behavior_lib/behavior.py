@@ -5,7 +5,7 @@ from collections.abc import Callable, Generator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, ClassVar, Literal, TypeVar
+from typing import Any, ClassVar, Literal
 
 from py_trees.behaviour import Behaviour
 from py_trees.common import Status
@@ -16,13 +16,11 @@ from saytree_behavior_lib.facts import Facts
 from saytree_behavior_lib.scene import Scene
 from saytree_behavior_lib.world import World
 
-_Value = TypeVar("_Value")
-
-Steps = Generator[Handle[Any] | None, None, _Value]
+type Steps[Value] = Generator[Handle[Any] | None, None, Value]
 """Work spread over ticks. Yield a handle to resume once it is done, or None to resume on the next tick."""
 
 
-def wait(handle: Handle[_Value]) -> Steps[_Value]:
+def wait[Value](handle: Handle[Value]) -> Steps[Value]:
     """`yield from wait(command)` gives the command's result, or raises its Failure."""
     yield handle
     return handle.result()

@@ -6,13 +6,11 @@ Poses are in the map frame, in metres and radians. A canceled motion comes to re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum
-from typing import Any, NamedTuple, Protocol, TypeVar
+from typing import Any, NamedTuple, Protocol
 
 from saytree_behavior_lib.building import Outline
 from saytree_behavior_lib.floor_plan import Footprint
 from saytree_behavior_lib.poses import Array, Pose, Stance
-
-Value_co = TypeVar("Value_co", covariant=True)
 
 
 class Failure(Exception):
@@ -24,13 +22,13 @@ class Failure(Exception):
         self.recoverable = recoverable
 
 
-class Handle(Protocol[Value_co]):
+class Handle[Value](Protocol):
     """A command under way. No method blocks."""
 
     def done(self) -> bool:
         """Whether it has ended. After `cancel`, whether the motion has come to rest."""
 
-    def result(self) -> Value_co:
+    def result(self) -> Value:
         """What it produced, once done. Raises Failure if it failed or was canceled."""
 
     def cancel(self) -> None:

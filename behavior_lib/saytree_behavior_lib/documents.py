@@ -114,9 +114,6 @@ def _bare(key: str) -> str:
     return fold(key).replace("_", "")
 
 
-_Model = TypeVar("_Model", bound=Schema)
-
-
 def read_bytes(path: Path) -> bytes:
     try:
         with path.open("rb") as file:
@@ -166,7 +163,7 @@ class YamlFile:
         except yaml.reader.ReaderError as error:
             raise InputError(f"not UTF-8 text: {error.reason} at byte {error.position}", str(path)) from error
 
-    def parse(self, schema: type[_Model]) -> _Model:
+    def parse[Model: Schema](self, schema: type[Model]) -> Model:
         # A failed copy must not pass for a robot with no stops, or a site with no zones. Comments show intent.
         if not self.content.removeprefix(BOM_UTF8).strip():
             raise InputError("is empty", str(self.path))

@@ -40,7 +40,7 @@ class Pose:
         return Pose(-self.position @ self.rotation, self.rotation.T)
 
     def to_local(self, points: Array) -> Array:
-        return (points - self.position) @ self.rotation
+        return np.asarray((points - self.position) @ self.rotation)
 
     def shifted(self, offset: ArrayLike) -> Pose:
         """Moved along its own axes."""
@@ -66,11 +66,11 @@ class Stance(NamedTuple):
 
     def to_local(self, points: Array) -> Array:
         """Points on the floor, as so far ahead and so far to the left."""
-        return (points - (self.x, self.y)) @ about_z(self.yaw)[:2, :2]
+        return np.asarray((points - (self.x, self.y)) @ about_z(self.yaw)[:2, :2])
 
     def to_map(self, points: Array) -> Array:
         """The inverse of `to_local`."""
-        return points @ about_z(-self.yaw)[:2, :2] + (self.x, self.y)
+        return np.asarray(points @ about_z(-self.yaw)[:2, :2] + (self.x, self.y))
 
     def relative(self, other: Stance) -> Stance:
         """Another stance, as seen from this one."""

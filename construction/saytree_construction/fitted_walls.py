@@ -11,6 +11,7 @@ from shapely import Polygon
 
 from saytree_behavior_lib.building import PATCH_WIDTH, TURNING_RADIUS, WALL_STANDOFF, Prism, StanceTuple
 from saytree_behavior_lib.errors import InputError
+from saytree_behavior_lib.poses import Array
 from saytree_construction.clearance import PASSAGE_WIDTH, Surroundings, ahead, polygons, rectangle
 from saytree_construction.job import Job
 
@@ -77,10 +78,10 @@ def _outer_wall(standing: Sequence[StanceTuple], facing: Sequence[StanceTuple]) 
     """A box round the stances, cut back to each wall that has the whole job on its near side."""
     floor = _box(standing, facing[0][2], WALL_STANDOFF + 2 * _OVERHANG + PASSAGE_WIDTH / 2)
     size = floor.length
-    bases = np.array(standing)[:, :2]
-    targets = np.array([ahead(stance, WALL_STANDOFF) for stance in facing])
+    bases: Array = np.array(standing)[:, :2]
+    targets: Array = np.array([ahead(stance, WALL_STANDOFF) for stance in facing])
     for stance, target in zip(facing, targets, strict=True):
-        forward = np.array(ahead((0, 0, stance[2]), 1))
+        forward: Array = np.array(ahead((0, 0, stance[2]), 1))
         if ((targets - target) @ forward).max() < _SAME_WALL and ((bases - target) @ forward).max() < -TURNING_RADIUS:
             near_side = rectangle(stance, WALL_STANDOFF - size, WALL_STANDOFF, -size, size)
             floor = polygons(floor.intersection(near_side))[0]

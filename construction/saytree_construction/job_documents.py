@@ -4,15 +4,13 @@ import json
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any
 from unicodedata import normalize
 
 from pydantic import BeforeValidator, ConfigDict, TypeAdapter, ValidationError
 
 from saytree_behavior_lib.documents import MAX_VALUES, Schema, YamlFile, first_problem, read_bytes
 from saytree_behavior_lib.errors import InputError
-
-_Parsed = TypeVar("_Parsed")
 
 
 def _not_a_truth_value(value: Any) -> Any:
@@ -37,7 +35,7 @@ class JsonFile:
     text: str
     data: Any
 
-    def parse(self, shape: TypeAdapter[_Parsed]) -> _Parsed:
+    def parse[Parsed](self, shape: TypeAdapter[Parsed]) -> Parsed:
         try:
             return shape.validate_python(self.data)
         except ValidationError as error:

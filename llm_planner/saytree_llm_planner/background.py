@@ -3,13 +3,10 @@
 from collections.abc import Callable
 from concurrent.futures import Future
 from threading import Thread
-from typing import TypeVar
-
-_Value = TypeVar("_Value")
 
 
-def in_background(work: Callable[[], _Value]) -> Future[_Value]:
-    outcome: Future[_Value] = Future()
+def in_background[Value](work: Callable[[], Value]) -> Future[Value]:
+    outcome: Future[Value] = Future()
 
     def run() -> None:
         try:

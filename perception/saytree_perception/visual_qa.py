@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from concurrent.futures import Future
 from threading import Lock
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any
 
 from saytree_behavior_lib.capabilities import Failure, Focus, Handle, View
 from saytree_behavior_lib.errors import SaytreeError
@@ -13,8 +13,6 @@ from saytree_perception.picture import picture_of
 
 if TYPE_CHECKING:
     from saytree_llm_planner.vision.client import VisionClient
-
-_Value = TypeVar("_Value")
 
 
 class ModelVision:
@@ -47,8 +45,8 @@ class ModelVision:
             if self._model:
                 self._model.close()
 
-    def _show(self, view: View, focus: Focus | None, ask: Callable[[bytes], _Value]) -> Handle[_Value]:
-        def answer() -> _Value:
+    def _show[Value](self, view: View, focus: Focus | None, ask: Callable[[bytes], Value]) -> Handle[Value]:
+        def answer() -> Value:
             if not isinstance(view, FrameView):
                 raise Failure("unsure", "this robot's detector gives no pictures; its file needs a `camera`")
             if (picture := picture_of(view.frame, focus)) is None:
@@ -59,17 +57,17 @@ class ModelVision:
         return handle
 
 
-class _Answer(Generic[_Value]):
+class _Answer[Value]:
     """Nothing moves for it, so a cancel ends it at once, and a late reply is dropped."""
 
-    def __init__(self, future: Future[_Value]) -> None:
+    def __init__(self, future: Future[Value]) -> None:
         self._future = future
         self._is_canceled = False
 
     def done(self) -> bool:
         return self._is_canceled or self._future.done()
 
-    def result(self) -> _Value:
+    def result(self) -> Value:
         if self._is_canceled:
             raise Failure("canceled", "the question was canceled")
         try:

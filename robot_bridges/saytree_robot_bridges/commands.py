@@ -3,13 +3,11 @@
 import time
 from collections import deque
 from collections.abc import Callable
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from saytree_behavior_lib.behavior import Steps
 from saytree_behavior_lib.capabilities import Failure, Handle
 from saytree_robot_bridges.interlock import Interlock
-
-_Value = TypeVar("_Value")
 
 Check = Callable[[], object]
 """Raises Failure to stop the command that it guards."""
@@ -36,23 +34,23 @@ def until(is_so: Callable[[], object], timeout_s: float) -> Steps[bool]:
     return True
 
 
-class Outcome(Generic[_Value]):
+class Outcome[Value]:
     """The part of a handle that keeps how it ended."""
 
     def __init__(self) -> None:
-        self.outcome: tuple[_Value] | Failure | None = None
+        self.outcome: tuple[Value] | Failure | None = None
 
-    def result(self) -> _Value:
+    def result(self) -> Value:
         assert self.outcome is not None, "the command has not ended"
         if isinstance(self.outcome, Failure):
             raise self.outcome
         return self.outcome[0]
 
 
-class Command(Outcome[_Value]):
+class Command[Value](Outcome[Value]):
     """To end early, it cancels what it waits for, lets that stop, and then raises the reason inside its work."""
 
-    def __init__(self, work: Steps[_Value], checks: tuple[Check, ...], lane: "Lane") -> None:
+    def __init__(self, work: Steps[Value], checks: tuple[Check, ...], lane: "Lane") -> None:
         super().__init__()
         self._work = work
         self._checks = checks
@@ -126,7 +124,7 @@ class Lane:
     def __bool__(self) -> bool:
         return bool(self._commands)
 
-    def submit(self, work: Steps[_Value], *checks: Check) -> Command[_Value]:
+    def submit[Value](self, work: Steps[Value], *checks: Check) -> Command[Value]:
         command = Command(work, (*self._checks, *checks), self)
         self._commands.append(command)
         self.proceed()

@@ -3,7 +3,7 @@
 import threading
 import time
 from collections.abc import Awaitable, Callable
-from typing import Any, TypeVar
+from typing import Any
 
 from rclpy.action import ActionServer, CancelResponse
 from rclpy.task import Future
@@ -14,12 +14,10 @@ Ending = tuple[bool, Any]
 """Whether the goal succeeded, and its result."""
 LAST_WORD_S = 0.2
 
-_Value = TypeVar("_Value")
 
-
-def off_thread(
-    node: Any, work: Callable[[], _Value], threads: list[threading.Thread] | None = None
-) -> Awaitable[_Value]:
+def off_thread[Value](
+    node: Any, work: Callable[[], Value], threads: list[threading.Thread] | None = None
+) -> Awaitable[Value]:
     """For a callback to await while its node goes on answering. `work` must not raise. Its thread joins `threads`."""
     outcome = Future(executor=node.executor)
     outcome.add_done_callback(lambda _: None)  # scheduling a callback is what wakes the executor

@@ -6,7 +6,6 @@ from collections import deque
 from collections.abc import Callable
 from concurrent.futures import Future, wait
 from dataclasses import dataclass, field
-from typing import Generic, TypeVar
 
 from saytree.controls import Controls
 from saytree.result import Reply
@@ -90,24 +89,21 @@ class Words:
         return not self.order
 
 
-_Said = TypeVar("_Said", bound=Words)
-
-
-class Inbox(Generic[_Said]):
+class Inbox[Said: Words]:
     """`hear` may be called from any thread, and the rest from the one that ticks."""
 
     def __init__(self, controls: Controls, load_model: Callable[[], object]) -> None:
         self._controls = controls
         self._load_model = load_model
-        self._scripted: list[_Said] = []
-        self._queue: deque[_Said] = deque()
-        self._reading: tuple[_Said, Future[None]] | None = None
+        self._scripted: list[Said] = []
+        self._queue: deque[Said] = deque()
+        self._reading: tuple[Said, Future[None]] | None = None
 
     @property
     def needs_model(self) -> bool:
         return any(words.needs_model for words in (*self._queue, *self._scripted))
 
-    def hear(self, words: _Said) -> Future[Reply]:
+    def hear(self, words: Said) -> Future[Reply]:
         if words.after is not None:
             self._scripted.append(words)
         elif len(self._queue) < MAX_WAITING or words.order:
@@ -124,8 +120,8 @@ class Inbox(Generic[_Said]):
         return bool(self._queue or self._reading)
 
     def next_ready(
-        self, take_in: Callable[[_Said], Callable[[], None]], is_answer: Callable[[str], bool], patience_s: float
-    ) -> _Said | None:
+        self, take_in: Callable[[Said], Callable[[], None]], is_answer: Callable[[str], bool], patience_s: float
+    ) -> Said | None:
         """The next words that need no more of the model. `is_answer` spots those that need none at all.
 
         `take_in` is called on this thread, and gives the work to do on the other.
@@ -143,7 +139,7 @@ class Inbox(Generic[_Said]):
             words.error = error if isinstance(error, SaytreeError) else SaytreeError(f"{type(error).__name__}: {error}")
         return words
 
-    def abandon(self) -> list[_Said]:
+    def abandon(self) -> list[Said]:
         """All that is still unanswered."""
         left = [self._reading[0]] if self._reading else []
         self._reading = None
@@ -153,14 +149,14 @@ class Inbox(Generic[_Said]):
             left.append(self._scripted.pop(0))
         return left
 
-    def _enqueue(self, words: _Said) -> None:
+    def _enqueue(self, words: Said) -> None:
         self._queue.append(words)
         if words.order == "stop":
             self._controls.stopped = True
         elif words.order:
             self._controls.paused = words.order == "pause"
 
-    def _read(self, words: _Said, work: Callable[[], None]) -> None:
+    def _read(self, words: Said, work: Callable[[], None]) -> None:
         if words.needs_model:
             self._load_model()
         started = time.perf_counter()

@@ -3,13 +3,11 @@
 from collections import deque
 from collections.abc import Generator
 from contextvars import ContextVar
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from saytree_behavior_lib.capabilities import Failure
 
-_Value = TypeVar("_Value")
-
-Work = Generator[None, None, _Value]
+type Work[Value] = Generator[None, None, Value]
 """Yields once for each tick that it needs. To be canceled is to have `Canceled` raised at a yield."""
 
 
@@ -35,19 +33,19 @@ def heed_cancel() -> None:
         raise Canceled()
 
 
-class Command(Generic[_Value]):
+class Command[Value]:
     """The handle of some work."""
 
-    def __init__(self, work: Work[_Value]) -> None:
+    def __init__(self, work: Work[Value]) -> None:
         self._work = work
-        self._outcome: tuple[_Value] | Failure | None = None
+        self._outcome: tuple[Value] | Failure | None = None
         self._cancel_asked = False
         self._cancel_sent = False
 
     def done(self) -> bool:
         return self._outcome is not None
 
-    def result(self) -> _Value:
+    def result(self) -> Value:
         assert self._outcome is not None, "the command has not ended"
         if isinstance(self._outcome, Failure):
             raise self._outcome
@@ -86,7 +84,7 @@ class Queue:
     def __init__(self) -> None:
         self._commands: deque[Command[Any]] = deque()
 
-    def submit(self, work: Work[_Value]) -> Command[_Value]:
+    def submit[Value](self, work: Work[Value]) -> Command[Value]:
         command = Command(work)
         self._commands.append(command)
         return command

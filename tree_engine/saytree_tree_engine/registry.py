@@ -3,7 +3,7 @@
 import time
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from saytree_behavior_lib.documents import read_bytes
 from saytree_tree_engine.collector import collector_paused
@@ -14,8 +14,6 @@ from saytree_tree_engine.nodes.functions import leaf_class
 from saytree_tree_engine.runtime import Tree
 from saytree_tree_engine.timers import Timers
 
-_Code = TypeVar("_Code", bound=Callable[..., Any])
-
 
 class Registry:
     def __init__(self, enums: Mapping[str, int] | None = None, clock: Callable[[], float] = time.monotonic) -> None:
@@ -24,7 +22,7 @@ class Registry:
         self._enums = enums
         self._clock = clock
 
-    def add(self, code: _Code, tag: str | None = None) -> _Code:
+    def add[Code: Callable[..., Any]](self, code: Code, tag: str | None = None) -> Code:
         """Register a function, a generator function, a py_trees behaviour or a TreeNode. It is also a decorator."""
         is_node = isinstance(code, type) and issubclass(code, TreeNode)
         self._nodes[tag or code.__name__] = code if is_node else leaf_class(code)  # type: ignore[assignment]

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from statistics import median_low
-from typing import TypeVar
 
 from shapely import Polygon
 
@@ -24,8 +23,6 @@ from saytree_construction.rooms import MAX_LOCATIONS, MAX_ROOMS, Room, numbered_
 SURROUNDINGS = 2.0
 """Metres of the building round the rooms that go into the world and the map."""
 _A_WAY = f"a way {2 * DRIVING_ROOM:.2f} m wide"
-
-_Result = TypeVar("_Result")
 
 
 @dataclass(frozen=True)
@@ -72,7 +69,7 @@ class _Sieve:
         self.notes: list[str] = []
         self._named = {space.guid for space in named}
 
-    def sift(self, test: Callable[[Space], _Result]) -> dict[str, _Result]:
+    def sift[Result](self, test: Callable[[Space], Result]) -> dict[str, Result]:
         """The test's result for each space that is left, by GUID."""
         results = {}
         for space in self.spaces:

@@ -54,7 +54,7 @@ class Mesh:
         corners = np.where(is_between, within[..., :2], np.nan)
         points = np.concatenate([corners, _crossings(within, low), _crossings(within, high)], axis=1)
         is_real = ~np.isnan(points[..., 0])
-        parts = shapely.convex_hull(shapely.multipoints(points[is_real], indices=np.nonzero(is_real)[0]))
+        parts = np.asarray(shapely.convex_hull(shapely.multipoints(points[is_real], indices=np.nonzero(is_real)[0])))
         area = _union([*parts, self.section((low + high) / 2)])
         sheets = parts[~shapely.covers(area.buffer(_SHEET_THICKNESS), parts)]
         return _union([area, *shapely.buffer(sheets, _SHEET_THICKNESS / 2, cap_style="flat")])

@@ -62,7 +62,12 @@ def _pairs_to_try(nodes: Array) -> NDArray[np.int_]:
     _, nearest = KDTree(nodes).query(nodes, range(1, min(count, max(20, _PAIRS_TRIED // count)) + 1))
     partners = np.column_stack([nearest, np.roll(range(count), 1)])
     pairs = np.column_stack([np.repeat(range(count), partners.shape[1]), partners.ravel()])
-    return np.column_stack(np.divmod(np.unique(np.sort(pairs[pairs[:, 0] != pairs[:, 1]]) @ (count, 1)), count))
+    # Step by step, since mypy tries NumPy's overloads in every combination of a nested call, and never finishes.
+    ordered: NDArray[np.int_] = np.sort(pairs)
+    ordered = ordered[ordered[:, 0] != ordered[:, 1]]
+    codes: NDArray[np.int_] = ordered @ (count, 1)
+    codes = np.unique(codes)
+    return np.column_stack([codes // count, codes % count])
 
 
 def _nearest_first(first: int, distances: Array) -> list[int]:

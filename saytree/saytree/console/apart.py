@@ -8,12 +8,8 @@ from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 from contextlib import suppress
 from threading import Thread
-from typing import ParamSpec, TypeVar
 
 from saytree_behavior_lib.errors import SaytreeError
-
-_Arguments = ParamSpec("_Arguments")
-_Value = TypeVar("_Value")
 
 
 class Apart:
@@ -24,9 +20,9 @@ class Apart:
         self._pool: ProcessPoolExecutor | None = None
         self._process_id: Future[int] = Future()
 
-    async def run(
-        self, work: Callable[_Arguments, _Value], *args: _Arguments.args, **named: _Arguments.kwargs
-    ) -> _Value:
+    async def run[**Arguments, Value](
+        self, work: Callable[Arguments, Value], *args: Arguments.args, **named: Arguments.kwargs
+    ) -> Value:
         if self._pool is None:
             self._pool = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _settle_in)
             self._process_id = self._pool.submit(os.getpid)

@@ -30,12 +30,12 @@ def drawn(corners: str) -> Outline:
 
 def around(locations: Sequence[Location]) -> Outline:
     """The floor where the robot would stand for these locations, up to their walls."""
-    from shapely import MultiPoint
+    from shapely import MultiPoint, get_coordinates
 
     stances = [location.stance for location in locations]
     points = [(x + d * math.cos(turn), y + d * math.sin(turn)) for x, y, turn in stances for d in (0, WALL_STANDOFF)]
     zone = MultiPoint(points).convex_hull.buffer(MARGIN_M, quad_segs=2)
-    return tuple((round(x, 3), round(y, 3)) for x, y in zone.exterior.coords[:-1])
+    return tuple((round(x, 3), round(y, 3)) for x, y in get_coordinates(zone)[:-1].tolist())
 
 
 def distance_to(outline: Outline, point: Sequence[float]) -> float:

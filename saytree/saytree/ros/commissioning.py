@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import yaml
 
@@ -13,8 +13,6 @@ from saytree_behavior_lib.capabilities import Failure, Grip, Handle, Posture, Ro
 from saytree_behavior_lib.documents import read_bytes
 from saytree_behavior_lib.errors import InputError, Question, SaytreeError
 from saytree_behavior_lib.world import World
-
-_Value = TypeVar("_Value")
 
 SLOW = 0.25
 STEP_TIMEOUT_S = 120.0
@@ -104,7 +102,7 @@ class Commissioning:
             raise SaytreeError(f"{what} It failed: {failure}") from failure
         self._note(f"done: {what}")
 
-    def _finish(self, handle: Handle[_Value]) -> _Value:
+    def _finish[Value](self, handle: Handle[Value]) -> Value:
         deadline = self._clock.now() + STEP_TIMEOUT_S
         while not handle.done():
             if self._clock.now() > deadline:

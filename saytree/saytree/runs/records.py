@@ -1,10 +1,9 @@
 """The shape of each record of a journal. A record is checked against it before anything is made of it."""
 
 from functools import cache
-from typing import Annotated, Any, Literal, NotRequired
+from typing import Annotated, Any, Literal, NotRequired, TypedDict
 
 from pydantic import Field, FiniteFloat, TypeAdapter
-from typing_extensions import TypedDict
 
 from saytree.result import Status
 from saytree_behavior_lib.errors import unknown

@@ -4,7 +4,7 @@ import inspect
 from collections.abc import Callable, Generator
 from dataclasses import replace
 from functools import partial
-from typing import Any, ClassVar, Protocol, TypeVar, get_args, get_origin
+from typing import Any, ClassVar, Protocol, get_args, get_origin
 
 from py_trees.behaviour import Behaviour
 from py_trees.common import Status
@@ -16,15 +16,14 @@ from saytree_tree_engine.runtime import Tree
 from saytree_tree_engine.status import FAILURE, RUNNING, SKIPPED, SUCCESS, NodeState
 from saytree_tree_engine.tree import Node
 
-_Value_contra = TypeVar("_Value_contra", contravariant=True)
 _PORTS: dict[Any, Port] = {str: TEXT, int: WHOLE, float: REAL, bool: TRUTH}
 _RESULTS: dict[Any, NodeState] = {Status.RUNNING: RUNNING, Status.SUCCESS: SUCCESS, Status.FAILURE: FAILURE}
 
 
-class Output(Protocol[_Value_contra]):
+class Output[Value](Protocol):
     """A parameter of this type is an output port: call it with the value."""
 
-    def __call__(self, value: _Value_contra, /) -> None: ...
+    def __call__(self, value: Value, /) -> None: ...
 
 
 def tick_behaviour(behaviour: Behaviour) -> NodeState:

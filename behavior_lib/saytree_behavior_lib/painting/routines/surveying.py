@@ -54,5 +54,6 @@ def _depths(building: Building, stance: Stance, heights: Array) -> Array:
         met, prism = shapely.intersection(sights[column], outlines[index]), building.walls[index]
         rows = (prism.bottom <= heights + ROW / 2) & (heights - ROW / 2 <= prism.top)
         depth = stance.to_local(shapely.get_coordinates(met))[:, 0].min()
-        depths[column, rows] = np.minimum(depths[column, rows], depth)
+        nearest: Array = depths[column, rows]
+        depths[column, rows] = nearest.clip(max=float(depth))
     return depths

@@ -58,7 +58,7 @@ def choose_reach(context: Context, surface: Surface, jobs: Sequence[Job]) -> Ste
         costs += A_RADIAN_OF_TURNING * abs(wrap(yaw - here.yaw)) + WORST_OF_WORKSPACE * samples / len(workspace)
         if blocked := lately_blocked(context):
             costs += BLOCKED * (np.linalg.norm(positions - blocked[:2], axis=1) < robot.base.footprint.length)
-        for row in np.unique(rows[fits]):
+        for row in np.unique(rows[fits]).tolist():
             (ranked,) = np.nonzero(fits & (rows == row))
             # The best sample; then the closest, since a steep tool does not reach as far; then one apart from both.
             closest = ranked[workspace[samples[ranked], 0].argmin()]
