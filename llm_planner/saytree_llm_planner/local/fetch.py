@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from filelock import FileLock
-from huggingface_hub import hf_hub_download, model_info, snapshot_download
+from huggingface_hub import constants, hf_hub_download, model_info, snapshot_download
 from huggingface_hub.errors import HFValidationError
 from huggingface_hub.utils import validate_repo_id  # type: ignore[attr-defined]
 from tqdm.auto import tqdm
@@ -19,6 +19,10 @@ from saytree_llm_planner.local.paths import EMBEDDER_FILES, EMBEDDER_REPO, embed
 from saytree_llm_planner.model import ModelError, Progress
 
 _WEIGHTS = "model*.safetensors"
+_LONGEST_WAIT_S = 86_400
+
+# The environment may ask for years, meaning for ever, and the hub's transport fails on a wait past poll()'s 24 days.
+constants.HF_HUB_ETAG_TIMEOUT = min(constants.HF_HUB_ETAG_TIMEOUT, _LONGEST_WAIT_S)
 
 
 def fetch_model(
