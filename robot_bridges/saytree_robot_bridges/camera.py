@@ -58,7 +58,7 @@ class CameraDetector:
             def has_pair() -> bool:
                 images[:] = [feed.latest() for feed in feeds]
                 stamps = [seconds(image.header.stamp) for image in images if image is not None]
-                return len(stamps) == len(feeds) and min(stamps) >= asked_at and np.ptp(stamps) <= MAX_OFFSET_S
+                return bool(len(stamps) == len(feeds) and min(stamps) >= asked_at and np.ptp(stamps) <= MAX_OFFSET_S)
 
             if not (yield from until(has_pair, self._config.timeout)):
                 silent = [feed.silence() for feed in feeds if feed.latest() is None]

@@ -30,4 +30,4 @@ class ForceSensor:
         if not np.isfinite(force := vector_from(reading.wrench.force)).all():
             raise stale(f"the force on {self.name} is not a number")
         sensor = self._transforms.pose(reading.header.frame_id, self._tool_frame)
-        return int(self._config.sign) * sensor.rotation @ force
+        return np.asarray(int(self._config.sign) * sensor.rotation @ force)

@@ -8,21 +8,17 @@ from pathlib import Path
 from typing import Any
 
 from filelock import FileLock
-from huggingface_hub import constants, hf_hub_download, model_info, snapshot_download
+from huggingface_hub import model_info
 from huggingface_hub.errors import HFValidationError
 from huggingface_hub.utils import validate_repo_id  # type: ignore[attr-defined]
-from tqdm.auto import tqdm
 
 from saytree_behavior_lib.errors import InputError, SaytreeError
 from saytree_llm_planner.local.convert import architecture_of, convert
+from saytree_llm_planner.local.hub import download
 from saytree_llm_planner.local.paths import EMBEDDER_FILES, EMBEDDER_REPO, embedder_folder, model_file
 from saytree_llm_planner.model import ModelError, Progress
 
 _WEIGHTS = "model*.safetensors"
-_LONGEST_WAIT_S = 86_400
-
-# The environment may ask for years, meaning for ever, and the hub's transport fails on a wait past poll()'s 24 days.
-constants.HF_HUB_ETAG_TIMEOUT = min(constants.HF_HUB_ETAG_TIMEOUT, _LONGEST_WAIT_S)
 
 
 def fetch_model(
@@ -43,9 +39,9 @@ def fetch_model(
         progress(f"Fetching {repo}", None)
         with FileLock(target.with_suffix(".lock")):
             if not target.exists():
-                _download(repo, staging, ["config.json"], progress)
+                download(repo, staging, ["config.json"], progress)
                 check(json.loads((staging / "config.json").read_bytes()))
-                _download(repo, staging, [_WEIGHTS, "tokenizer.json"], progress)
+                download(repo, staging, [_WEIGHTS, "tokenizer.json"], progress)
                 convert(staging, staging / "model.gguf", lambda share: progress(f"Converting {repo}", share))
                 (staging / "model.gguf").replace(target)
             shutil.rmtree(staging, ignore_errors=True)
@@ -62,7 +58,7 @@ def fetch_embedder(progress: Progress) -> None:
         target.parent.mkdir(parents=True, exist_ok=True)
         with FileLock(target.with_name(f"{target.name}.lock")):
             if not target.exists():
-                _download(EMBEDDER_REPO, staging, list(EMBEDDER_FILES), progress)
+                download(EMBEDDER_REPO, staging, EMBEDDER_FILES, progress)
                 staging.replace(target)
     except Exception as error:
         raise ModelError(f"cannot fetch {EMBEDDER_REPO} into {target.parent}: {_cause(error)}") from error
@@ -79,24 +75,3 @@ def download_size(repo: str, timeout_s: float) -> int:
 
 def _cause(error: Exception) -> str:
     return " ".join(str(error).split()) or type(error).__name__
-
-
-def _download(repo: str, folder: Path, patterns: list[str], progress: Progress) -> None:
-    """One file at a time and on this thread, so that Ctrl-C stops it at once."""
-    files = snapshot_download(repo, local_dir=folder, allow_patterns=patterns, dry_run=True, tqdm_class=_SilentBar)
-    total = sum(file.file_size or 0 for file in files)
-    finished = 0
-
-    class Bar(_SilentBar):
-        def update(self, n: float | None = 1) -> None:
-            self.n += n or 0
-            progress(f"Downloading {repo} ({total / 1e9:.1f} GB)", (finished + self.n) / total)
-
-    for file in files:
-        hf_hub_download(repo, file.filename, revision=file.commit_hash, local_dir=folder, tqdm_class=Bar)
-        finished += file.file_size or 0
-
-
-class _SilentBar(tqdm):  # type: ignore[misc]
-    def __init__(self, *args: Any, **options: Any) -> None:
-        super().__init__(*args, **options | {"disable": True})

@@ -7,11 +7,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
-from huggingface_hub import snapshot_download
 from pywhispercpp.model import Model
 
 from saytree.console.voice.conversion import FILES, convert
 from saytree_behavior_lib.errors import SaytreeError
+from saytree_llm_planner.local.hub import download
 from saytree_llm_planner.local.paths import cache_folder
 
 DEFAULT_MODEL = "openai/whisper-base"
@@ -45,8 +45,9 @@ def _fetch(name: str, target: Path) -> None:
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
         with TemporaryDirectory(dir=target.parent) as scratch:
-            source = name if Path(name).is_dir() else snapshot_download(name, local_dir=scratch, allow_patterns=FILES)
-            convert(Path(source), Path(scratch, target.name))
+            if not (source := Path(name)).is_dir():
+                download(name, source := Path(scratch), FILES, lambda activity, share: None)
+            convert(source, Path(scratch, target.name))
             Path(scratch, target.name).replace(target)
     except Exception as error:  # the hub's client and its transport each have their own errors
         raise SaytreeError(f"cannot fetch the speech model {name}: {' '.join(str(error).split())}") from error
