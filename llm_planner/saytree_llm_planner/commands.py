@@ -4,13 +4,19 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from saytree_behavior_lib.contract import SLOT, FactType, Step
+from saytree_behavior_lib.contract import SLOT, Contract, FactType, Step
 from saytree_behavior_lib.domain import Domain
 from saytree_behavior_lib.formula import ANY, And, Atom, Formula, Literal, Not
 from saytree_behavior_lib.names import fold, spoken
 from saytree_behavior_lib.world import World
+from saytree_llm_planner.words import stem, stems, word_set
 
 _ARTICLES = ("the", "a", "an", "some")
+_ARTICLE = f"(?:{'|'.join(_ARTICLES)})"
+_PARTICLES = word_set("on off up down out away")
+_LINK = r"(?:on|off|up|down|out|away|to|into|onto|in|at|of|for|from|with|by|through|and|or)\b"
+_VAGUE_VERBS = word_set("take put get make give do set use")
+_PLAIN_TAG = re.compile(r"[^\W\d][\w ,'-]{,100}")
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,14 +52,31 @@ def commands_of(domain: Domain) -> list[Command]:
         template = domain.template(behavior)
         aim = _aim(template)
         named = [port for port in contract.ports if aim is None or f"{{{port}}}" in aim.atom.args]
-        verb, *others = spoken(behavior).split()
-        nouns = {*named, *(contract.ports[port] for port in named), *(("object", "item") if named else ())}
-        # OpenDoor is "open the {door}".
-        words = [verb, *(word for word in others if word not in nouns)]
-        plain = " ".join([*words, " to ".join(f"the {{{port}}}" for port in named)]).strip()
-        example = next(iter(contract.examples), plain)
+        example = next(iter(contract.examples), "") or _example_for(behavior, contract, named)
         commands.append(Command(template, example, tuple(fold(slot) for slot in SLOT.findall(example)), aim))
     return commands
+
+
+def _example_for(behavior: str, contract: Contract, ports: Sequence[str]) -> str:
+    """OpenDoor is "open the {door}". A name such as RelayOff is no English, and then the tag does better."""
+    nouns = {*ports, *(contract.ports[port] for port in ports), *(("object", "item") if ports else ())}
+    verb, *others = spoken(behavior).split()
+    others = [word for word in others if word not in nouns]
+    by_name = " ".join([verb, *others, " to ".join(f"the {{{port}}}" for port in ports)]).strip()
+    tag = contract.tag.lower().rstrip(".")
+    is_one_word = not others and not behavior[:2].isupper()  # OBDScan is none
+    is_english = verb not in nouns and (stem(verb) in stems(tag)[:1] or is_one_word) and {*others} <= _PARTICLES
+    if is_english or len(ports) > 1 or not _PLAIN_TAG.fullmatch(tag):
+        return by_name
+    if not ports:
+        return tag.partition(",")[0]
+    named = "|".join(re.escape(spoken(noun)) for noun in sorted(nouns))
+    for thing in (rf"(?:(?!{_LINK})\w+ )?(?:{named})s?", rf"\w+(?: (?!{_LINK})\w+)?"):
+        found = re.match(rf"(\w+)(?:(?:,| or) \w+)*((?: \w+)*?) {_ARTICLE} {thing}\b(?P<tail>.*)", tag)
+        if found and (found[1] not in _VAGUE_VERBS or found[2]):
+            kept = re.match(rf"('s \w+(?: (?!{_LINK})\w+)?)?( ({'|'.join(sorted(_PARTICLES))})\b)?", found["tail"])
+            return f"{found[1]}{found[2]} the {{{ports[0]}}}{kept[0] if kept else ''}"
+    return by_name
 
 
 def _aim(template: Step) -> Literal | None:

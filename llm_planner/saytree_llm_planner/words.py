@@ -13,6 +13,7 @@ _DIGITS = {word: str(value) for words in (_CARDINALS, _ORDINALS) for value, word
 def tokens(text: str) -> list[str]:
     """Lower-case words, numbers and the punctuation that ends a clause. "Don't" is two: do, not."""
     text = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", text).lower()
+    text = text.replace("won't", "will not")
     text = re.sub(r"\b(do|does|is|are|should|must)nt\b|n't\b", r"\1 not", re.sub(r"\bcan(no|')t\b", "could not", text))
     return re.findall(r"\d+|[^\W\d_]+|[.,;:!?]", re.sub(r"'(s|d|ll|m|re|ve)\b|(?<=\d)(st|nd|rd|th)\b", "", text))
 

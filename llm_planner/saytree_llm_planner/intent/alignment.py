@@ -15,13 +15,14 @@ from saytree_llm_planner.intent.utterance import Clause, Utterance
 from saytree_llm_planner.words import stem, word_set
 
 _INSISTING = word_set("ensure sure verify confirm")
+_OBJECTS = word_set("it them that this")
 _RELATIVE = word_set("that which without except")
 _REGARDLESS = word_set("regardless anyway way case finally afterwards after")
 
 
 def align(lines: Sequence[Line], utterance: Utterance) -> list[Line]:
     clauses, homes = utterance.clauses, _Homes(utterance)
-    lines = [homes.settle(line) for line in lines]
+    lines = [homes.settle(line) for line in _without_false_alternatives(lines, utterance)]
     lines = _without_retracted(_without_reasons(_with_alternatives(lines, utterance), utterance), clauses)
     lines = _with_whole_branches(lines, clauses)
     ranks = _ranks(clauses)
@@ -75,16 +76,21 @@ class _Homes:
         is_negative = statement.mood is Mood.NEVER or bool((english.NEGATIONS | english.EXCEPTING) & others)
         has_object = bool(shared - (verb in clause.stems) or english.PRONOUNS & {*clause.words})
         agrees = (clause.is_negative == is_negative) + (statement.mood is Mood.NEVER and clause.is_negative)
+        thing = next((word for word in statement.words[1:] if word in content), "")
+        shared += (
+            clause.is_negative
+            and not is_negative
+            and -(not any(self._utterance.is_same(said, thing) for said in clause.words))
+        )
         return shared + 1.6 * (has_verb and has_object) + agrees - 0.5 * clause.is_remark
 
 
 def _with_object(statement: Statement, clause: Clause) -> english.Words:
     """The model may shorten "move it to the dock" to "move to dock", which is another action."""
     verb, *rest = statement.words
-    pronouns = [word for said, word in pairwise(clause.words) if stem(said) == stem(verb) and word in ("it", "them")]
-    return (
-        (verb, *pronouns[:1], *rest) if {*rest} <= english.PARTICLES or rest[0] in english.TOWARDS else statement.words
-    )
+    pronouns = [word for said, word in pairwise(clause.words) if stem(said) == stem(verb) and word in _OBJECTS]
+    is_lost = {*rest} <= english.PARTICLES or rest[0] in english.TOWARDS | {"at"}
+    return (verb, *pronouns[:1], *rest) if is_lost else statement.words
 
 
 def _with_relative_in_place(words: english.Words, said: english.Words) -> english.Words:
@@ -108,6 +114,18 @@ def _with_source(words: english.Words, said: english.Words) -> english.Words:
     at = english.position(words, english.TOWARDS)
     before = english.words_before(words[at + 1 : at + 2], said)
     return (*words[:at], "from", *words[at + 1 :]) if before and before <= {"from", "off", "of"} else words
+
+
+def _without_false_alternatives(lines: Sequence[Line], utterance: Utterance) -> list[Line]:
+    """The model may write a correction as an "else", or keep its "no"."""
+    if not any(clause.corrects for clause in utterance.clauses) or {"or", "if", "else"} & {*utterance.words}:
+        return list(lines)
+    mood = None if any(clause.is_negative for clause in utterance.clauses) else Mood.DO
+    return [
+        replace(line, options=(replace(each, mood=mood) if mood and each.mood is Mood.NEVER else each,))
+        for line in lines
+        for each in line.options
+    ]
 
 
 def _with_alternatives(lines: Sequence[Line], utterance: Utterance) -> list[Line]:

@@ -17,7 +17,7 @@ from saytree_llm_planner.intent.referents import Referents
 from saytree_llm_planner.intent.skills import Action, Skills, State
 from saytree_llm_planner.intent.statements import Mood, Statement
 from saytree_llm_planner.intent.structure import unclear
-from saytree_llm_planner.intent.thesaurus import Family, families_of
+from saytree_llm_planner.intent.thesaurus import OPPOSITES, Family, families_of
 from saytree_llm_planner.intent.utterance import Clause
 from saytree_llm_planner.words import stem, word_set
 
@@ -26,6 +26,9 @@ SURE_OF_HINT = 0.45
 SURE_OF_REMEDY = 0.7
 _OFTEN_MISTYPED = word_set("the and please you")
 _OF_TIME = word_set("tomorrow tonight seconds minute minutes hour hours clock twice times noon")
+_NO_REQUEST = word_set("whatever whichever any either")
+"""A clause that opens so only qualifies another: "any size", "whichever is nearer"."""
+_OF_STATES = word_set("keep leave let set stay remain turned switched")
 _ADDING = word_set("also too first then")
 _OF_PLACING = frozenset({Family.MOVE, Family.TAKE, Family.GO, Family.EMPTY, Family.RELEASE})
 
@@ -56,9 +59,10 @@ class Audit:
             if not clause.is_remark:
                 self._check_names_used(clause, leftovers)
             is_passed_over = leftovers and not clause.is_remark and all(each.clause != at for each in self.statements)
+            is_passed_over = is_passed_over and clause.words[0] not in _NO_REQUEST
             if homed:
                 self._check_action(clause, leftovers, homed)
-            elif is_passed_over and clause.words[0] in leftovers and stem(clause.words[0]) in self.skills.verbs:
+            elif is_passed_over and _is_order(clause, leftovers) and stem(clause.words[0]) in self.skills.verbs:
                 raise unclear(repr(str(clause)))
             elif is_passed_over and self.judge.is_request(str(clause)) > SURE_OF_REQUEST:
                 raise self.reader.unable(str(clause))
@@ -70,6 +74,13 @@ class Audit:
             actions += [action for action in self.skills.actions if action.command.template.behavior in self.planned]
         worded = {word for action in actions for word in self._wording_in(clause, action)}
         written = {*_OFTEN_MISTYPED, *self.referents.mentions.words, *worded}
+        written |= english.RESTING
+        if any(isinstance(reading.skill, State) for reading in homed):
+            written |= _OF_STATES | {
+                word for each in homed for said in each.statement.words for word in OPPOSITES.get(said, ())
+            }
+        if self.referents.mentions.entities & {*self.referents.in_hand}:
+            written |= english.IN_HAND
         written.update(*(each.words[bool(homed and each.clause != at) :] for each in self.statements))
         return [
             word
@@ -174,6 +185,11 @@ class Audit:
         return (
             f"make sure {'it is not so that ' * reading.is_negated}{deed}" if isinstance(reading.skill, State) else deed
         )
+
+
+def _is_order(clause: Clause, leftovers: Sequence[str]) -> bool:
+    """ "Closing time" is none."""
+    return clause.words[0] in leftovers and not clause.words[0].endswith("ing")
 
 
 def _actions_of(reading: Reading) -> Sequence[Action]:

@@ -13,7 +13,7 @@ from saytree_llm_planner.intent.lexicon import Lexicon
 from saytree_llm_planner.intent.noun_phrases import NounPhrase, parse_noun_phrases
 from saytree_llm_planner.intent.skills import State
 from saytree_llm_planner.intent.structure import unclear
-from saytree_llm_planner.intent.thesaurus import CONTAINERS, INCIDENTAL, PAST_FORMS
+from saytree_llm_planner.intent.thesaurus import CONTAINERS, INCIDENTAL, PAST_FORMS, PREMISES
 from saytree_llm_planner.words import stem
 
 SURE_OF_THING = 0.7
@@ -70,7 +70,7 @@ class Descriptions:
     def named(self, phrase: NounPhrase) -> set[str]:
         words = phrase.words
         bare = words[next((at for at, word in enumerate(words) if word not in english.DETERMINERS), 0) :]
-        return {*(self._lexicon.named(bare) or self._lexicon.named(phrase.content))}
+        return {*(self._lexicon.named(words) or self._lexicon.named(bare) or self._lexicon.named(phrase.content))}
 
     def find(self, phrase: NounPhrase, tag: str | None, facts: Facts, search: Search) -> tuple[list[str], set[str]]:
         """The entities that fit, and the others that the phrase names."""
@@ -79,6 +79,8 @@ class Descriptions:
             if state := self.state_told_by(word):  # "the open door"
                 pool = frozenset(name for name in pool if facts.holds(state.literal([name]).formula))
                 phrase = replace(phrase, words=tuple(each for each in phrase.words if each != word))
+        if PREMISES & {*phrase.place[-1:]} and not self._lexicon.knows(phrase.place[-1]) and phrase.quantity == "every":
+            phrase = replace(phrase, place=())
         whole = NounPhrase((*phrase.words, "with", *phrase.place))
         places = self._each_by_words(phrase.place, self._lexicon.pool(None)) if phrase.place else set()
         if phrase.place and not places:  # "the bench" for the workbench
@@ -94,7 +96,7 @@ class Descriptions:
         if not found and "for" in phrase.words and len(named := self.by_words(purposeless, pool)) == 1:
             found = named if not purposeless.is_vague else found  # "the sugar for my coffee"
         if found and not phrase.is_vague and not self.named(phrase):
-            called = {name for name in found if self._lexicon.is_called(name, phrase.content)}
+            called = {name for name in found if self._lexicon.is_called(name, phrase.content, tag)}
             found = found if called else set()
         is_known = bool(found)
         found, ruled_out, is_settled = self._without(phrase, found & pool if is_known else pool, tag)

@@ -20,12 +20,15 @@ PLACEHOLDERS = word_set(
 OTHER = word_set("other others another remaining else rest")
 SPEAKER = word_set("me us here myself")
 FIRST_PERSON = SPEAKER | word_set("i we my")
+IN_HAND = word_set("holding held carrying hand gripper")
 PARTICLES = word_set("away up down off out back over on in")
 LOCATIVE = word_set("on in at from inside off")
 TOWARDS = word_set("to into onto towards toward")
 PLACING = TOWARDS | word_set("on in at inside down upon")
 ELSEWHERE = word_set("behind under underneath beneath below beside between above around against through")
 """Prepositions that put a thing somewhere other than at the place that they name."""
+RESTING = word_set("lying sitting standing parked left stored kept waiting")
+"""They only say that a thing is at a place."""
 PREPOSITIONS = PLACING | LOCATIVE | word_set("with for of by near using")
 COPULAS = word_set("is are am was were be been has have had gets get stays stay remains looks look seems")
 JOINERS = word_set(", and or")
@@ -40,7 +43,7 @@ COURTESIES = word_set(
     "thanks thank cheers hi hey hello ok okay robot can could would will should must shall do does did want wanted "
     "need needs like love mind let make sure ensure check verify confirm see tell whether know go goes ahead done kind "
     "so good great nice appreciate appreciated possible able help favour favor try remember forget lot much very bit "
-    "little how about wonder wondering hope if belongs belong ends end oh yes hmm um ouch oops u first second last "
+    "little how about wonder wondering hope if belongs belong ends end oh yes hmm um ouch oops ugh brr phew whoops oi anyway u first second last "
     "next right"
 )
 """Words that wrap a request and add nothing to it."""
@@ -65,6 +68,10 @@ _LARGE_NUMBER = re.compile(
     r"(?i)\b((thir|four|fif|six|seven|eigh|nine)teen|(twen|thir|for|fif|six|seven|eigh|nine)ty"
     r"([ -](one|two|three|four|five|six|seven|eight|nine))?)\b"
 )
+_FILLER = re.compile(
+    r"(?i)\b((for |just )?a (moment|second|sec)|after all|by the way|while you are (at it|there)|one or the other"
+    r"|(take care of|see to|deal with|handle|sort) (it|that|this)( out)?|for now|any ?more|any longer)(?=\s*([.,;!?]|$))"
+)
 
 
 def words_in(text: str) -> Words:
@@ -75,6 +82,8 @@ def words_in(text: str) -> Words:
     text = re.sub(r"(?i)\b(out of the way|to (one |the )?side(?! (?!and|then)\w))\b", "aside", text)
     text = re.sub(r"(?i)\b(before|after) (you do|doing)( that| so| it)?(?=,)", r"\1 that", text)
     text = re.sub(r"(?i)\b(instead of|rather than)\b", ", not", text)
+    text = re.sub(r"(?i)(?<!each )(?<!every )\b(any |either )?one of (the )?(two|three|four) ", "any of the ", text)
+    text = _FILLER.sub("", text)
     pieces = re.split(r"(\d*\.\d+)", text.replace("%", " percent"))
     return tuple(word for at, piece in enumerate(pieces) for word in ([piece] if at % 2 else tokens(piece)))
 

@@ -66,8 +66,13 @@ class Lexicon:
         roots = {_root(each) for each in synonyms(stem(word))}
         return any(roots & self._words_of[name] for name in names if name in self._words_of)
 
-    def is_called(self, name: str, words: Sequence[str]) -> bool:
-        """Whether some word says what the entity is. One that only qualifies it does not: "apple" of apple juice."""
+    def is_called(self, name: str, words: Sequence[str], tag: str | None) -> bool:
+        """Whether some word says what the entity is. One that only qualifies it does not: "apple" of apple juice.
+
+        The `tag` of the port goes without saying: where only doors can be locked, "the gym" is the gym door.
+        """
+        if tag and name.endswith(f"_{tag}"):
+            return True
         entity = self.world.entities[name]
         phrases = [
             [each for each in stems(text) if each.isalpha() and each[1:]] for text in (spoken(name), *entity.aka)

@@ -7,6 +7,7 @@ from typing import Literal
 
 from saytree_llm_planner.intent import english
 from saytree_llm_planner.intent.english import Words, position, words_in
+from saytree_llm_planner.intent.thesaurus import PEOPLE
 from saytree_llm_planner.words import count_of, word_set
 
 _EXCEPTION = re.compile(
@@ -65,13 +66,15 @@ class NounPhrase:
 
     @property
     def is_pronoun(self) -> bool:
-        points = english.PRONOUNS & {*self.words} and not (english.OTHER | english.ANY) & {*self.words}
+        points = (english.PRONOUNS | {"there"}) & {*self.words} and not (english.OTHER | english.ANY) & {*self.words}
         return bool(points) and not (self.content or self.place or self.exceptions)
 
     @property
     def quantity(self) -> Literal["every", "any", "one", "bare"]:
         said, first = {*self.head}, "".join(self.words[:1])
-        if said & english.EVERY:
+        if said & english.EVERY or (
+            first == "any" and self.place and self.is_plural and not self.count and "of" not in said
+        ):
             return "every"
         if first in english.ANY or (self.count and (self.count == 1 or first not in english.DEFINITE)):
             return "any"
@@ -101,7 +104,10 @@ def _placed(words: Words, exceptions: tuple[Words, ...]) -> NounPhrase:
     at = position(words, english.LOCATIVE, 1)
     place = words[at + 1 :]
     has_place = any(word not in english.FUNCTION_WORDS - english.SPEAKER for word in place)
-    return NounPhrase(words[:at], place if has_place else (), exceptions)
+    if has_place and words[at - 1] in PEOPLE:  # the robot knows places, and "the guest in room 5" is one
+        return _placed(place, exceptions)
+    thing = tuple(word for index, word in enumerate(words[:at]) if not (index and word in english.RESTING))
+    return NounPhrase(thing, place if has_place else (), exceptions)
 
 
 def _split(words: Words) -> list[Words]:

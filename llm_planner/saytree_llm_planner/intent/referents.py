@@ -23,7 +23,6 @@ MOST_CHOICES = 500
 KNOWN, POINTED, PARTLY_KNOWN, UNKNOWN, RUN_ON, UNFIT = 3.0, 2.0, 1.5, 1.0, 0.5, -1.0
 """How well some words would do for a port, as far as can be told without the model."""
 
-_IN_HAND = word_set("holding held carrying hand gripper")
 _AMOUNTS = word_set("half quarter full")
 
 
@@ -142,9 +141,11 @@ class Referents:
         pool = self.lexicon.in_order(self.lexicon.pool(tag))
         if _is_speaker(written):
             here: Choices = [(name,) for name in self.speakers if name in pool]
+            if not here and self.latest and self._is_with_the_last(clause):
+                here = self.antecedent(tag) or []
             choices = here if len(here) == 1 else self.settle("Where are you?", "speaker", pool)
         elif self._is_in_hand(written):
-            self.mentions.words |= _IN_HAND
+            self.mentions.words |= english.IN_HAND
             choices = [self.in_hand]
         elif written.is_pronoun:
             choices = self.antecedent(tag) or self.settle(f"What do you mean by {str(written)!r}?", written, pool)
@@ -156,6 +157,14 @@ class Referents:
         self.mentions.entities |= {name for choice in choices for name in choice}
         return choices
 
+    def _is_with_the_last(self, clause: Clause) -> bool:
+        """In "we'd like cake at table 6, and some milk", the model's "to me" is that table."""
+        clauses = self.utterance.clauses
+        earlier = {word for each in clauses[: clauses.index(clause)] for word in each.words}
+        return bool(earlier & {"i", "we"}) or not (
+            english.FIRST_PERSON & {*clause.words} or self.utterance.has_verb(clause)
+        )
+
     def _described(self, phrase: NounPhrase, tag: str | None, wants_one: bool) -> Choices:
         quantity = phrase.quantity
         if quantity == "bare":
@@ -164,6 +173,8 @@ class Referents:
             quantity = "every"
         count = None if self.lexicon.named([w for w in phrase.words if w not in english.DETERMINERS]) else phrase.count
         found, named = self.descriptions.find(phrase, tag, self.facts, self._search(quantity, count))
+        if len(found) == 1 and english.OTHER & {*phrase.words} and found[0] in self.mentions.entities:
+            found = self.lexicon.siblings(found[0])  # the model has spelt out "the other one" with the first one's name
         if len(found) > 1 and english.OTHER & {*phrase.words}:
             found = self._others(found, has_noun=bool(phrase.content) or "else" in phrase.words)
         if len(found) > 1:
@@ -227,7 +238,7 @@ class Referents:
 
     def _is_in_hand(self, phrase: NounPhrase) -> bool:
         said = {*phrase.words, *phrase.place} - english.FUNCTION_WORDS
-        return bool(self.in_hand and said) and said <= _IN_HAND
+        return bool(self.in_hand and said) and said <= english.IN_HAND
 
 
 def amount_fit(words: Words) -> float:

@@ -13,6 +13,20 @@ from saytree_llm_planner.words import stem, word_set
 
 _OF_THE_IDIOM = word_set("away out rid of go down")
 _INTO = english.PLACING - {"on", "down"}
+_CAUSING = word_set("put pop stick get set have keep leave draw pull push slide roll swing flick flip turn make")
+_RESULTS = {
+    word: tuple(command.split())
+    for words, command in {
+        "on going running": "switch on",
+        "off": "switch off",
+        "open": "open",
+        "shut closed": "close",
+        "low lower": "turn down",
+        "high higher": "turn up",
+    }.items()
+    for word in words.split()
+}
+"""In "pull the door shut" and "get the fan going", the last word says what to do."""
 
 
 class Rewording:
@@ -47,6 +61,10 @@ class Rewording:
             yield ("bring", *things[: position(things, _INTO, 1)], "to", "trash")
         if Family.RELEASE in families and goal_at >= len(things):
             yield ("put", *things, "down")
+        if rest[1:] and (result := _RESULTS.get(rest[-1])) and verb in _CAUSING:
+            yield (*result, *rest[:-1])
+        if verb in ("put", "pop", "stick") and rest[:1] == ("on",) and not english.PLACING & {*rest[1:]}:
+            yield ("switch", *rest)
         is_fetched = verb == "fetch" or (verb in ("get", "grab", "take", "have") and ("me" in said or said[0] == "i"))
         is_served = rest[:1] in (("me",), ("us",)) or (is_fetched and self._referents.speakers)
         if is_served and rest[-2:] != ("to", "me"):

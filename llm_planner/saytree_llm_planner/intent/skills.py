@@ -34,6 +34,7 @@ class Action:
             for each in named
             if each[1:] and each[0] not in LIGHT_VERBS and each[-1] not in english.FUNCTION_WORDS
         ]
+        named += [each[:1] for each in named if each[1:] == ("up",) and each[0] not in VERBS]  # "warm up"
         if (aim := command.aim) and aim.positive and re.fullmatch(r"[a-z]+ed", aim.atom.name):
             named.append((stem(aim.atom.name),))  # what leaves a thing "mixed" mixes it
         self.wordings = list(dict.fromkeys(filter(None, [*named, *self._tag_wordings()])))
@@ -71,7 +72,9 @@ class Action:
             verb, *others = stems(part) or [""]
             switches = tuple(word for word in others[-1:] + others[:1] if word in _SWITCHES)[:1]
             noun = [word for word in others if word not in _ARTICLES | {*switches, "it"}]
-            is_of_the_port = noun[-1] in self.nouns and not english.FUNCTION_WORDS & {*noun} if noun else True
+            noun = noun[2:] if noun[:2] in (["member", "of"], ["piec", "of"]) else noun
+            noun = noun[: english.position(tuple(noun), english.PREPOSITIONS | english.ELSEWHERE, 1)]
+            is_of_the_port = {noun[0], noun[-1]} & self.nouns and not english.FUNCTION_WORDS & {*noun} if noun else True
             if verb and verb not in LIGHT_VERBS | self.nouns | english.FUNCTION_WORDS and is_of_the_port:
                 yield (verb, *switches)
 
@@ -132,6 +135,10 @@ Skill = Action | State
 class Skills:
     def __init__(self, domain: Domain) -> None:
         self.actions = [Action(command) for command in commands_of(domain)]
+        for action in self.actions:
+            if self._is_taking(action):
+                action.families.add(Family.TAKE)
+                action.verbs |= {wording[0] for wording in Family.TAKE.wordings}
         by_aim: dict[tuple[str, bool], tuple[Action, ...]] = {}
         for action in self.actions:
             if aim := action.command.aim:
@@ -154,6 +161,13 @@ class Skills:
     def telling(self, action: Action) -> frozenset[str]:
         """The stems that speak of this action and of no other."""
         return frozenset(word for word in action.vocabulary - action.nouns - LIGHT_VERBS if self._uses[word] == 1)
+
+    def _is_taking(self, action: Action) -> bool:
+        """Whether a delivery undoes it. Whatever the library calls that, people say "pick up"."""
+        aim, moves = action.command.aim, self.of_family(Family.MOVE)
+        undone = {atom.name for move in moves for atom in move.command.template.effect.deletes if len(atom.args) == 1}
+        adds_one = aim is not None and aim.positive and aim.atom.name in undone
+        return adds_one and len(action.tags) == 1 and any(move.tags[0] == action.tags[0] for move in moves)
 
     def listing(self) -> str:
         phrases = (action.phrase([f"<{spoken(port)}>" for port in action.command.ports]) for action in self.actions)

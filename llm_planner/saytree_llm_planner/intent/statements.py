@@ -28,6 +28,9 @@ _RELATIVE = word_set("which what whatever whichever where")
 _TIMING = word_set("then before after once when")
 _ASKS = word_set("what where which who how why is are do does")
 _PADDING = re.compile(r"^((first|next|now|also|please|sorry|,) )+|( (first|next|right (now|away)|,))+$")
+_LINGERING = re.compile(
+    r"(end up )?(hang|hover|linger|loiter|stay|stand|remain)(ing)?( (around|about|at|near|by|in))+ "
+)
 
 
 class Mood(Enum):
@@ -104,6 +107,7 @@ class Parser:
     def _parts(self, mood: Mood, words: Words, joiners: set[str]) -> Iterator[Statement]:
         """Cut where a joiner stands between two statements, and not between two things."""
         text = _PADDING.sub("", " ".join(word for word in words if word not in ("either", ":", ".", "!", "?")))
+        text = re.sub(r"(?<!\bin)(?<!\bto)(?<!\bis)(?<!\bare)(?<!\bfrom) there$", " to there", text)
         words = tuple(text.replace("next to", "beside").replace("on top of", "on").split())
         for at in range(1, len(words) - 1):
             if words[at] in joiners and (rest := self._second(mood, words[:at], words[at + 1 :])):
@@ -111,7 +115,9 @@ class Parser:
                 yield Statement(mood, tuple(_PADDING.sub("", " ".join(words[:at] + shared)).split()) or words[:at])
                 yield from self._parts(*rest, joiners)
                 return
-        if words and words != ("nothing",):
+        if mood is Mood.NEVER and (lingering := _LINGERING.match(text)):
+            yield Statement(Mood.ENSURE, ("you", "are", "not", "at", *words[len(lingering[0].split()) :]))
+        elif words and words != ("nothing",):
             yield Statement(mood, words)
 
     def _second(self, mood: Mood, left: Words, right: Words) -> tuple[Mood, Words] | None:

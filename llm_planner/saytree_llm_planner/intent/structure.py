@@ -6,12 +6,14 @@ from saytree_behavior_lib.errors import Question
 from saytree_llm_planner.intent import english
 from saytree_llm_planner.intent.alignment import statements_of
 from saytree_llm_planner.intent.statements import Line, Mood, Statement
+from saytree_llm_planner.intent.thesaurus import OPPOSITES
 from saytree_llm_planner.intent.utterance import Clause, Utterance
 from saytree_llm_planner.words import word_set
 
 _ALTERNATIVES = word_set("or otherwise else alternatively if")
 _CONDITIONAL = word_set("if unless case provided whether otherwise else long should when")
 _FORBIDDING = word_set("leave away alone clear")
+_OF_STATES = word_set("keep leave let want need should")
 _EXCEPTING = english.EXCEPTING | word_set("leave free non")
 
 
@@ -41,6 +43,13 @@ def check_structure(utterance: Utterance, lines: Sequence[Line]) -> None:
 
 def _is_negated_alike(clause: Clause, homed: Sequence[Statement], clauses: Sequence[Clause]) -> bool:
     is_written = any(map(_is_negative, homed))
+    written = {word for statement in homed for word in statement.words}
+    if any(word[2:] in written and word not in written for word in clause.words if word.startswith("un")):
+        is_written = not is_written  # "unlocked" has become "not locked"
+    elif clause.is_negative and not is_written and _OF_STATES & {*clause.words}:
+        # "Don't leave it on" has become "ensure it is off".
+        opposites = {each for word in clause.words for each in OPPOSITES.get(word, ())} or {"off"}
+        is_written = bool(opposites & written - {*clause.words})
     if clause.is_negative != ("unless" in clause.opener):
         return is_written
     # The model may bring an exception in from another clause, or put "stay away" as "never".

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from enum import Enum
+from itertools import permutations
 
 from saytree_llm_planner.words import stem, stems, word_set
 
@@ -16,20 +17,20 @@ class Family(Enum):
         2,
         "bring, take, carry, deliver, move, put, place, set, leave, drop, drop off, send, serve, transport, transfer, "
         "convey, haul, store, stow, park, return, give, hand, pass, fetch, get, lay, shift, relocate, stick, "
-        "pop, stash, hang, deposit, insert, ship, dispatch, lug",
+        "pop, stash, hang, deposit, insert, ship, dispatch, lug, run to",
     )
     TAKE = 1, "pick up, pick, grab, take, lift, hold, fetch, get, collect, retrieve, grasp, grip, seize, carry"
     GO = 1, "go, drive, move, head, walk, come, travel, navigate, return, approach, proceed, visit, get to"
     FIND = 1, "find, locate, look for, search, spot, detect"
     START = 1, "switch on, turn on, power on, power up, activate, start, enable, fire up, run"
-    STOP = 1, "switch off, turn off, power off, power down, shut off, shut down, deactivate, stop, disable, halt"
+    STOP = 1, "switch off, turn off, power off, power down, shut off, shut down, deactivate, stop, disable, halt, kill"
     RAISE = 1, "turn up, raise, increase"
     LOWER = 1, "turn down, lower, reduce, decrease"
     OPEN = 1, "open"
     CLOSE = 1, "close, shut"
     CLEAN = 1, "clean, wipe, wash, mop, sweep, tidy, scrub, dust, rinse"
-    MAKE = 1, "make, prepare, brew"
-    CALL = 1, "call, page, summon"
+    MAKE = 1, "make, prepare, brew, whip up, rustle up"
+    CALL = 1, "call, page, summon, notify, contact"
     DISCARD = 1, "throw away, throw out, throw, discard, dispose, get rid, toss, chuck, dump, trash, bin"
     RELEASE = 1, "let go, release, put down, set down, drop"
     EMPTY = 2, "clear, empty, strip, unload"
@@ -73,8 +74,22 @@ PAST_FORMS = {
     )
     for past in pasts
 }
-INCIDENTAL = word_set("nice good lovely tasty fresh cold cool dirty used empty old spare favourite favorite quick")
+INCIDENTAL = word_set(
+    "nice good lovely tasty fresh cold cool dirty used empty old spare extra favourite favorite quick"
+)
 """They seldom tell one thing from another, so they may be passed over if the world has no use for them."""
+PEOPLE = word_set(
+    "man men woman women lady ladies gentleman gentlemen guy guys person people folks couple family friend friends "
+    "guest guests customer customers visitor visitors colleague colleagues team crew kid kids child children boy girl"
+)
+PREMISES = word_set("shop workshop building house place premises site")
+"""Where everything is, unless the world has such a place."""
+OPPOSITES = {
+    word: word_set(others)
+    for pair in ("on running / off", "open / closed shut", "up high / down low", "locked / unlocked")
+    for words, others in permutations(pair.split("/"))
+    for word in words.split()
+}
 _AT_ODDS = (
     {Family.START, Family.STOP, Family.RAISE, Family.LOWER},
     {Family.OPEN, Family.CLOSE},
@@ -93,6 +108,8 @@ _SYNONYMS = (
     "cookie biscuit",
     "photo picture photograph",
     "cap lid",
+    "vacuum hoover",
+    "vegetable veg veggie",
     "area station zone",
 )
 _ALIKE = {stem(word): frozenset(stems(group)) for group in _SYNONYMS for word in word_set(group)}

@@ -19,7 +19,7 @@ _WISHES = word_set("want wants need needs like love should must go goes belong b
 _DEMANDS = word_set("sure ensure verify check confirm if unless whether")
 _CORRECTION = re.compile(
     r"(?:(?:oh|oops|hm+|um|er|no(?= ,| wait| not| i | the | an? | to | on | in |$)|wait|sorry(?! to| for)"
-    r"|actually|rather|i meant?|make (?:that|it)(?= the | an? | \d)"
+    r"|(?:hang|hold) on(?= ,|$)|actually|rather|i meant?|make (?:that|it)(?= the | an? | \d)"
     r"|(?:scratch|forget) that|correction|on second thoughts?)(?: ,)?(?: |$))+"
 )
 _HARMLESS_NEGATION = re.compile(
@@ -85,6 +85,9 @@ class Utterance:
 
     def has(self, word: str) -> bool:
         return any(self.is_same(said, word) for said in self.words)
+
+    def has_verb(self, clause: Clause) -> bool:
+        return any(self._is_verb(word) and not self.is_thing(word) for word in clause.words)
 
     def is_same(self, said: str, written: str) -> bool:
         """Whether the model's word is the person's, or a synonym, or mends a slip of the finger."""
