@@ -109,7 +109,11 @@ class Observer:
             self._drop_at = math.inf
         if isinstance(event, Stepped):
             step, failure = event.event.step, event.event.failure
-            if failure and failure.cause == "dropped" and len(trial.slips_noticed_s) < len(self._slipped_at):
+            if (
+                failure
+                and failure.cause in ("dropped", "not_held")
+                and len(trial.slips_noticed_s) < len(self._slipped_at)
+            ):
                 trial.slips_noticed_s.append(now - self._slipped_at[-1])
             is_carrying = step.behavior == "Approach" and step.args[0] in SURFACES
             if TASKS[trial.task].drops and is_carrying and event.event.kind == "started":

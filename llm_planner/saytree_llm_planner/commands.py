@@ -1,7 +1,7 @@
 """A library in words: each behavior as people ask for it, the goal that asking sets, and each fact as it is told."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from saytree_behavior_lib.contract import SLOT, Contract, FactType, Step
@@ -86,6 +86,11 @@ def _aim(template: Step) -> Literal | None:
     return changes[0] if changes else None
 
 
+def placings(facts: Iterable[Atom]) -> Iterator[tuple[str, str]]:
+    """Each thing and where it is. Any fact of two arguments is taken to say so."""
+    return ((fact.args[0], fact.args[1]) for fact in facts if len(fact.args) == 2)
+
+
 def state_in_words(name: str, kind: FactType, things: Sequence[str]) -> str:
     """A fact's `means`, with each noun phrase in place of "the <its tag>" or "it"; failing that, from its name."""
     said = kind.means
@@ -93,6 +98,8 @@ def state_in_words(name: str, kind: FactType, things: Sequence[str]) -> str:
         if not (slot := re.search(rf"\bthe {re.escape(spoken(tag))}\b", said) or re.search(r"\bit\b", said)):
             return " ".join([things[0], "is", spoken(name), *things[1:]])
         said = f"{said[: slot.start()]}\0{at}\0{said[slot.end() :]}"
+    if things and re.search(r"[^siu]s$", things[0]):  # "the chairs are clean"
+        said = said.replace("\x000\0 is ", "\x000\0 are ").replace("\x000\0 has ", "\x000\0 have ")
     return re.sub(r"\0(\d+)\0", lambda slot: things[int(slot[1])], said) or spoken(name)
 
 

@@ -21,7 +21,8 @@ def tokens(text: str) -> list[str]:
 @lru_cache(maxsize=65_536)
 def stem(word: str) -> str:
     """The form in which words are compared: "boxes" is "box", and "sixth" is "6"."""
-    return _DIGITS.get(word) or str(stemmer("english").stemWord(word))
+    american = re.sub(r"(?<=\w{4})is(?=(e|es|ed|er|ers|ing)$)", "iz", word)
+    return _DIGITS.get(word) or str(stemmer("english").stemWord(american))
 
 
 def stems(text: str) -> list[str]:

@@ -9,7 +9,7 @@ from difflib import SequenceMatcher
 from itertools import pairwise
 
 from saytree_llm_planner.intent import english
-from saytree_llm_planner.intent.statements import Line, Mood, Statement
+from saytree_llm_planner.intent.statements import Line, Mood, Statement, is_state, negated
 from saytree_llm_planner.intent.thesaurus import families_of
 from saytree_llm_planner.intent.utterance import Clause, Utterance
 from saytree_llm_planner.words import stem, word_set
@@ -21,7 +21,7 @@ _REGARDLESS = word_set("regardless anyway way case finally afterwards after")
 
 
 def align(lines: Sequence[Line], utterance: Utterance) -> list[Line]:
-    clauses, homes = utterance.clauses, _Homes(utterance)
+    clauses, homes = utterance.clauses, _Homes(utterance, has_else=any(line.is_else for line in lines))
     lines = [homes.settle(line) for line in _without_false_alternatives(lines, utterance)]
     lines = _without_retracted(_without_reasons(_with_alternatives(lines, utterance), utterance), clauses)
     lines = _with_whole_branches(lines, clauses)
@@ -37,7 +37,8 @@ def statements_of(lines: Sequence[Line]) -> list[Statement]:
 
 
 class _Homes:
-    def __init__(self, utterance: Utterance) -> None:
+    def __init__(self, utterance: Utterance, *, has_else: bool) -> None:
+        self._has_else = has_else
         self._utterance = utterance
         self._taken: list[int] = []
         self._conditions: dict[Statement, Statement] = {}
@@ -64,6 +65,8 @@ class _Homes:
         mood = Mood.ENSURE if is_wish or (statement.mood is Mood.TELL and is_insisted) else statement.mood
         if mood is Mood.TELL and "where" in said[:-1]:
             return Statement(mood, said[said.index("where") :], home)
+        if is_condition and "unless" in clauses[home].opener and not self._has_else:
+            statement = _with_unless(statement, clauses[home])
         statement = Statement(mood, _with_object(statement, clauses[home]), home)
         return replace(statement, words=_with_source(_with_relative_in_place(statement.words, said), said))
 
@@ -83,6 +86,12 @@ class _Homes:
             and -(not any(self._utterance.is_same(said, thing) for said in clause.words))
         )
         return shared + 1.6 * (has_verb and has_object) + agrees - 0.5 * clause.is_remark
+
+
+def _with_unless(condition: Statement, clause: Clause) -> Statement:
+    """The model may copy the state after "unless" as it stands, and so test for the opposite."""
+    is_copy = not clause.is_negative and {*condition.words} <= {*clause.words} and is_state(condition.words)
+    return replace(condition, words=negated(condition.words)) if is_copy else condition
 
 
 def _with_object(statement: Statement, clause: Clause) -> english.Words:
@@ -129,8 +138,12 @@ def _without_false_alternatives(lines: Sequence[Line], utterance: Utterance) -> 
 
 
 def _with_alternatives(lines: Sequence[Line], utterance: Utterance) -> list[Line]:
-    """ "Do this. If not, do that" offers a choice, for which the model may invent a condition."""
-    if any(clause.is_condition for clause in utterance.clauses) or "if not" not in " ".join(utterance.words):
+    """ "Do this. If not, do that" and "this or that" offer a choice, for which the model may invent a condition."""
+    if any(clause.is_condition for clause in utterance.clauses):
+        return list(lines)
+    if "or" in utterance.words and [line.is_else for line in lines if line.condition] == [False, True]:
+        lines = [line if line.is_else else Line(line.options) for line in lines]
+    elif "if not" not in " ".join(utterance.words):
         return list(lines)
     joined = list(lines[:1])
     for line in lines[1:]:

@@ -23,7 +23,7 @@ from saytree_llm_planner.words import stem, word_set
 
 SURE_OF_REQUEST = 0.55
 SURE_OF_HINT = 0.45
-SURE_OF_REMEDY = 0.7
+SURE_OF_REMEDY = 0.6
 _OFTEN_MISTYPED = word_set("the and please you")
 _OF_TIME = word_set("tomorrow tonight seconds minute minutes hour hours clock twice times noon")
 _NO_REQUEST = word_set("whatever whichever any either")
@@ -171,7 +171,13 @@ class Audit:
             return False
         if clause.is_remark or self.referents.utterance.has(statement.words[0]):
             return clause.is_remark
-        is_placing = Family.MOVE in action.families and kin <= _OF_PLACING
+        claimed = {
+            family
+            for each in self.statements
+            if each != statement
+            for family in families_of(stem(each.words[0]), each.words)
+        }
+        is_placing = Family.MOVE in action.families and kin - claimed <= _OF_PLACING
         return not (is_placing or kin & action.families or self._wording_in(clause, action) & self._verbs_in(clause))
 
     def _deed(self, reading: Reading) -> str:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from saytree_behavior_lib.errors import Question, Refusal, listed, unknown
 from saytree_behavior_lib.facts import Facts
 from saytree_behavior_lib.names import spoken
+from saytree_llm_planner.commands import placings
 from saytree_llm_planner.intent import english
 from saytree_llm_planner.intent.english import Words
 from saytree_llm_planner.intent.judge import Judge
@@ -34,6 +35,7 @@ class Search:
     need: str
     """What the person remarked, which tells what "something to help" is."""
     confirm: Callable[[str], bool]
+    forbidden: Set[str]
 
 
 class Descriptions:
@@ -90,7 +92,7 @@ class Descriptions:
         if phrase.place and (not places or (not phrase.is_vague and self.named(whole) & pool)):
             phrase, places = replace(whole, exceptions=phrase.exceptions), set()
         if places:
-            pool = pool & {fact.args[0] for fact in facts if len(fact.args) == 2 and fact.args[1] in places}
+            pool = pool & {thing for thing, at in placings(facts) if at in places}
         purposeless = NounPhrase(phrase.head)
         found = self.by_words(phrase, self._lexicon.pool(tag)) or self._without_incidentals(phrase, tag)
         if not found and "for" in phrase.words and len(named := self.by_words(purposeless, pool)) == 1:
@@ -107,7 +109,7 @@ class Descriptions:
             raise unclear(repr(str(phrase)))
         if found and not (is_known and is_settled):
             asked = replace(phrase, place=(), exceptions=() if is_settled else phrase.exceptions)
-            found = self._by_meaning(asked, found, tag, search)
+            found = self._by_meaning(asked, found - search.forbidden or found, tag, search)
         return self._lexicon.in_order(found), places | ruled_out
 
     def to_taste(self, phrase: NounPhrase, remark: str, names: list[str], confirm: Callable[[str], bool]) -> str:

@@ -37,7 +37,7 @@ EXCEPTING = word_set("except but besides excluding apart than save")
 MANNERS = word_set(
     "please pls plz kindly just also too as well now then finally again quickly quick carefully "
     "gently safely nicely straight immediately asap soon instead afterwards currently still already really fully "
-    "properly completely either ready along"
+    "properly completely either ready along today"
 )
 COURTESIES = word_set(
     "thanks thank cheers hi hey hello ok okay robot can could would will should must shall do does did want wanted "
@@ -68,8 +68,13 @@ _LARGE_NUMBER = re.compile(
     r"(?i)\b((thir|four|fif|six|seven|eigh|nine)teen|(twen|thir|for|fif|six|seven|eigh|nine)ty"
     r"([ -](one|two|three|four|five|six|seven|eight|nine))?)\b"
 )
+_AFTER_IS = (
+    r"(on|off|open|closed|shut|still|not|been|at|in|for|gone|got|all|about|too|so|a|an|the|already|looking|running)"
+)
+"""After these, "the heater's" is no possessive."""
 _FILLER = re.compile(
     r"(?i)\b((for |just )?a (moment|second|sec)|after all|by the way|while you are (at it|there)|one or the other"
+    r"|(it )?does(n'?t| not) matter( which( one)?)?"
     r"|(take care of|see to|deal with|handle|sort) (it|that|this)( out)?|for now|any ?more|any longer)(?=\s*([.,;!?]|$))"
 )
 
@@ -77,12 +82,14 @@ _FILLER = re.compile(
 def words_in(text: str) -> Words:
     """Like `tokens`, but with "it's" spelt out, and with 0.5 and 50% kept whole."""
     text = re.sub(r"(?i)\b(it|there|that|what|where|who|he|she|here)'s\b", r"\1 is", text)
+    text = re.sub(rf"(?i)(?<!let)'s (?={_AFTER_IS}\b)", " is ", text)
     text = re.sub(r"(?i)'re\b", " are", re.sub(r"(?i)'m\b", " am", text.replace("&", " and ")))
     text = _LARGE_NUMBER.sub(lambda found: f"{stated(found[0])[0]:g}", text)
     text = re.sub(r"(?i)\b(out of the way|to (one |the )?side(?! (?!and|then)\w))\b", "aside", text)
     text = re.sub(r"(?i)\b(before|after) (you do|doing)( that| so| it)?(?=,)", r"\1 that", text)
     text = re.sub(r"(?i)\b(instead of|rather than)\b", ", not", text)
     text = re.sub(r"(?i)(?<!each )(?<!every )\b(any |either )?one of (the )?(two|three|four) ", "any of the ", text)
+    text = re.sub(r"(?i)\b((?:all|every\w*) (?:the )?(?:\w+ )?)(?<!the )bar (?=the )", r"\1except ", text)
     text = _FILLER.sub("", text)
     pieces = re.split(r"(\d*\.\d+)", text.replace("%", " percent"))
     return tuple(word for at, piece in enumerate(pieces) for word in ([piece] if at % 2 else tokens(piece)))

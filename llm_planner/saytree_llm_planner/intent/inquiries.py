@@ -6,7 +6,7 @@ from saytree_behavior_lib.contract import Step
 from saytree_behavior_lib.domain import Domain
 from saytree_behavior_lib.errors import Question, Refusal
 from saytree_behavior_lib.formula import Formula, all_of, any_of
-from saytree_llm_planner.commands import formula_in_words
+from saytree_llm_planner.commands import formula_in_words, placings
 from saytree_llm_planner.intent import english
 from saytree_llm_planner.intent.reading import SURE_OF_CONDITION, Reader, Reading
 from saytree_llm_planner.intent.referents import Referents
@@ -35,7 +35,7 @@ class Inquiries:
         """What the facts tell reaches the person as a Question, since nothing need move for it."""
         statement, confirm = options[0], self._referents.request.confirm
         is_open = statement.words[0] in OPEN_QUESTIONS
-        if is_open and not self._can_look:
+        if is_open and (not self._can_look or (is_alone and self._is_known(statement))):
             raise self._whereabouts(statement)
         test = None if is_open else self._test([options])
         if test is None:
@@ -48,6 +48,16 @@ class Inquiries:
         if not confirm(f"As far as I know, {told}. Shall I do the rest?"):
             raise Refusal("all right, I will leave it")
         return []
+
+    def _is_known(self, statement: Statement) -> bool:
+        """Whether it asks what is at a place of which the facts tell. They know the names, and a small eye does not."""
+        asks, verb, *place = (*statement.words, "", "")
+        if asks != "what" or verb not in english.COPULAS or place[0] not in english.LOCATIVE:
+            return False
+        names = self._referents.lexicon.named(
+            [word for word in place[1:] if word not in english.FUNCTION_WORDS and word]
+        )
+        return any(at in names for _, at in placings(self._referents.facts))
 
     def _whereabouts(self, statement: Statement) -> Question | Refusal:
         """For "where is the key" and "what is on the desk"."""

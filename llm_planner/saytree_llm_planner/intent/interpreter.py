@@ -101,7 +101,7 @@ class Interpreter:
     def _extend(self, stages: list[Stage], statements: Options) -> None:
         # In "go to the shed and bring the rake here", the shed is only on the way.
         follows_a_drive = any(each.skill in self._skills.of_family(Family.GO) for each in self.wishes[-1:])
-        options = [self._read(statement) for statement in statements]
+        options = [self._prohibitions.permitted(self._read(statement)) for statement in statements]
         self.wishes += options
         for option in options:
             if isinstance(option.skill, Action) and option.skill.command.aim is None:

@@ -62,6 +62,11 @@ class Lexicon:
     def partly_named(self, word: str) -> set[str]:
         return self._name_words.get(stem(word), set())
 
+    def singled_out(self, word: str) -> set[str]:
+        """The entity that this word is the name of, or the only one that it describes."""
+        fitting = self.described(word)
+        return {*self.named([word])} or (fitting if len(fitting) == 1 else set())
+
     def tells_of(self, word: str, names: Iterable[str]) -> bool:
         roots = {_root(each) for each in synonyms(stem(word))}
         return any(roots & self._words_of[name] for name in names if name in self._words_of)

@@ -19,6 +19,7 @@ OWN_WORDS, SYNONYM, HINTED, NO_SIGN = 3, 2, 1, 0
 Phrases = tuple[Words, ...]
 
 _AROUND_THINGS = english.PARTICLES | english.PREPOSITIONS | english.MANNERS | english.SPEAKER | word_set(", the your a")
+_AFTER_A_THING = english.PREPOSITIONS | english.PARTICLES | word_set("a an some its their")
 _OF_POSTURE = word_set("position pose posture configuration")
 _AROUND_SUBJECTS = _AROUND_THINGS | english.COPULAS | word_set("not no there you robot it being")
 
@@ -67,7 +68,7 @@ class Matcher:
             1,
             *(at + 1 for at, word in enumerate(words) if at and word in english.PREPOSITIONS | english.PARTICLES),
         ]
-        ends = [at for at, word in enumerate(words) if word in english.PREPOSITIONS | english.PARTICLES] + [len(words)]
+        ends = [at for at, word in enumerate(words) if word in _AFTER_A_THING] + [len(words)]
         phrases = [
             words[start:end]
             for start in starts
@@ -105,6 +106,9 @@ class Matcher:
             )
 
         def port_fit(phrase: Words, tag: str) -> float:
+            if phrase and all(is_spare(word) and not self._referents.lexicon.knows(word) for word in phrase):
+                if any(word not in english.FUNCTION_WORDS for word in phrase):
+                    return UNFIT  # "pump the tyres" says what to do, and not whose they are
             return UNKNOWN if not phrase else amount_fit(phrase) if tag in quantities else fit(phrase, tag)
 
         for spoken_of in range(len(action.tags), max(len(action.tags) - 2, -1), -1):

@@ -33,14 +33,33 @@ def remedies(
     commands: dict[str, dict[str, str]] = {}
     for action in skills.of_family(Family.MOVE)[:1] if can_serve else ():
         commands = {name: {spoken(name): f"bring {spoken(name)} to me"} for name in lexicon.pool(action.tags[0])}
+    named = {
+        name
+        for word in english.words_in(need)
+        if word not in english.FUNCTION_WORDS
+        for name in lexicon.singled_out(word)
+    }
+    at_hand: dict[str, str] = {}
     for action in (each for each in skills.actions if len(each.tags) == 1 and not each.families & _NO_REMEDY):
-        for name in lexicon.pool(action.tags[0]):
+        pool = lexicon.pool(action.tags[0])
+        for name in lexicon.in_order(pool & named or pool):
             if (aim := action.literal([name])) and not facts.holds(aim.formula):
-                commands.setdefault(name, {})[action.phrase([spoken(name)])] = action.phrase([spoken(name)])
+                command = action.phrase([spoken(name)])
+                (at_hand if name in named else commands.setdefault(name, {}))[command] = command
+    wanted = f"{need}, something to help"
+
+    def best_of(offered: dict[str, str]) -> Iterator[str]:
+        if labels := list(offered):
+            yield offered[labels[judge.best(wanted, labels) if labels[1:] else 0]]
+
+    yield from best_of(at_hand)  # what is wrong with a thing is most often mended on that thing
     if names := lexicon.in_order(commands):
-        wanted = f"{need}, something to help"
         first, *others = (names[at] for at in judge.nearest_to_need(wanted, [*map(lexicon.description, names)]))
         for among in ([first], others[:MOST_REMEDIES]):
-            offered = {label: command for name in among for label, command in commands[name].items()}
-            if labels := list(offered):
-                yield offered[labels[judge.best(wanted, labels) if labels[1:] else 0]]
+            yield from best_of({label: command for name in among for label, command in commands[name].items()})
+
+
+def tells_of_surroundings(utterance: Utterance, restatement: str) -> bool:
+    """To "it is cold in here" the model would bring something, where the robot may have a heater."""
+    is_impersonal = any(clause.words[:2] == ("it", "is") for clause in utterance.clauses)
+    return is_impersonal and restatement.startswith("bring") and tells_of_a_need(utterance, restatement)

@@ -9,6 +9,7 @@ from saytree_behavior_lib.domain import Domain
 from saytree_behavior_lib.errors import Question, Refusal
 from saytree_behavior_lib.facts import Facts
 from saytree_behavior_lib.formula import ANY, literals
+from saytree_llm_planner.commands import placings
 from saytree_llm_planner.intent import english
 from saytree_llm_planner.intent.alignment import align, statements_of
 from saytree_llm_planner.intent.answers import answer_in, calls_off
@@ -18,7 +19,7 @@ from saytree_llm_planner.intent.descriptions import Descriptions
 from saytree_llm_planner.intent.interpreter import Interpreter
 from saytree_llm_planner.intent.judge import Judge
 from saytree_llm_planner.intent.lexicon import Lexicon
-from saytree_llm_planner.intent.needs import remedies, tells_of_a_need
+from saytree_llm_planner.intent.needs import remedies, tells_of_a_need, tells_of_surroundings
 from saytree_llm_planner.intent.noun_phrases import NounPhrase
 from saytree_llm_planner.intent.prompt import INTENT_PROMPT
 from saytree_llm_planner.intent.reading import Reader, Reading
@@ -55,8 +56,7 @@ class IntentPlanner:
         self.forget()
 
     def forget(self) -> None:
-        facts = self._domain.starting_facts()
-        self._conversation = Conversation(origins={fact.args[0]: fact.args[1] for fact in facts if len(fact.args) == 2})
+        self._conversation = Conversation(origins=dict(placings(self._domain.starting_facts())))
 
     def plan(self, instruction: str, facts: Facts) -> Plan:
         """Raises a Refusal or a Question rather than guess."""
@@ -66,6 +66,11 @@ class IntentPlanner:
         utterance = self._utterance(without_recovery_remarks(instruction))
         self._note_whereabouts(utterance)
         restatement = restate(self._model, utterance)
+        for remedy in (
+            self._remedies(utterance, facts, can_serve=False) if tells_of_surroundings(utterance, restatement) else ()
+        ):
+            with suppress(Refusal, Question):
+                return self._read(remedy, facts)
         try:
             return self._attempt(Request(utterance.text, restatement), facts)
         except (Refusal, Question) as objection:
@@ -90,14 +95,17 @@ class IntentPlanner:
     def _other_tries(self, utterance: Utterance, first: str, facts: Facts) -> Iterator[Request]:
         if tells_of_a_need(utterance, first):
             can_serve = bool(self._lexicon.speakers or self._conversation.speaker_at)
-            need = english.text_of(utterance.words)
-            for command in remedies(need, self._skills, self._lexicon, self._judge, facts, can_serve=can_serve):
-                yield Request(utterance.text, command, is_remedy=True)
+            yield from self._remedies(utterance, facts, can_serve=can_serve)
         elif skipped := self._skipped_clauses(utterance, first):
             rest = (restate(self._model, self._utterance(clause)) for clause in skipped)
             yield Request(utterance.text, "; ".join([first, *rest]))
         elif (closer := restate_closely(self._model, utterance, first, self._skills.has_verb)) and closer != first:
             yield Request(utterance.text, closer)
+
+    def _remedies(self, utterance: Utterance, facts: Facts, *, can_serve: bool) -> Iterator[Request]:
+        need = english.text_of(utterance.words)
+        for command in remedies(need, self._skills, self._lexicon, self._judge, facts, can_serve=can_serve):
+            yield Request(utterance.text, command, is_remedy=True)
 
     def _skipped_clauses(self, utterance: Utterance, restatement: str) -> list[str]:
         """Those with a verb of the robot's that the model left out. Alone, it restates them well."""
@@ -162,9 +170,7 @@ class IntentPlanner:
         for reading in readings:
             if isinstance(reading.skill, Action) and not reading.is_negated:
                 conversation.last_command = reading.skill, reading.choices
-        for fact in facts:
-            if len(fact.args) == 2 and fact.args[0] in referents.mentions.entities:
-                conversation.origins[fact.args[0]] = fact.args[1]
+        conversation.origins |= {thing: at for thing, at in placings(facts) if thing in referents.mentions.entities}
 
     def _note_whereabouts(self, utterance: Utterance) -> None:
         """ "I am at table 6" says where "me" is, for this instruction alone: people move."""

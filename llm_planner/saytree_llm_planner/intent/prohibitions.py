@@ -41,10 +41,25 @@ class Prohibitions:
         """ "Bring it, but don't drop it" is no ban on what was asked."""
         return (*self._exact, *(each for each in self._broad if not asked_for & {*each.atom.args}))
 
+    def permitted(self, wish: Reading) -> Reading:
+        """Without the members of a group for which this very thing is forbidden: "the tools, but not the saw"."""
+        if not wish.choices or wish.is_negated or any(len(choices) > 1 for choices in wish.choices[1:]):
+            return wish
+        others = [name for choices in wish.choices[1:] for name in choices[0][:1]]
+        kept = [
+            tuple(n for n in choice if wish.skill.literal([n, *others]) not in self._exact)
+            for choice in wish.choices[0]
+        ]
+        is_group = len(wish.choices[0]) == 1 and {*wish.choices[0][0]} <= self._referents.mentions.swept
+        return replace(wish, choices=(kept, *wish.choices[1:])) if is_group and kept[0] else wish
+
     def add(self, statement: Statement) -> None:
         match = self._reader.sure_command(statement) if statement.mood is Mood.NEVER else None
         if match and all(match.phrases) and statement.words[0] != "leave":
             self._forbid(replace(self._reader.linked(statement, match), is_negated=True))
+        elif match and match.phrases == ((),):  # "no pruning"
+            pool = self._referents.lexicon.in_order(self._referents.lexicon.pool(match.skill.tags[0]))
+            self._exact += filter(None, (match.skill.literal([name]) for name in pool))
         else:
             self._leave_alone(statement)
 
@@ -69,7 +84,7 @@ class Prohibitions:
         phrase = next((tail for tail in tails if referents.fit(tail, None) >= POINTED), None)
         if phrase is None:
             raise Refusal(f"I cannot make sure of {str(clause)!r}")
-        things = {name for choice in referents.resolve(phrase, None, clause) for name in choice}
+        things = {name for choice in referents.resolve(phrase, None, clause, wants_one=True) for name in choice}
         referents.mentions.left_alone |= things
         referents.mentions.words |= {word for word in clause.words if not referents.lexicon.knows(word)}
         self._broad += [aim for name in referents.lexicon.in_order(things) for aim in self._aims_at(name)]

@@ -7,10 +7,12 @@ from itertools import islice, product
 from saytree_behavior_lib.errors import Refusal
 from saytree_behavior_lib.formula import Formula, all_of, any_of, negate
 from saytree_behavior_lib.names import spoken
+from saytree_llm_planner.instruction import as_data
 from saytree_llm_planner.intent import english
 from saytree_llm_planner.intent.conversation import Choices
 from saytree_llm_planner.intent.english import Words, position, text_of
 from saytree_llm_planner.intent.judge import Judge
+from saytree_llm_planner.intent.lexicon import LONGEST_DESCRIPTION
 from saytree_llm_planner.intent.matching import HINTED, Match, Matcher
 from saytree_llm_planner.intent.referents import KNOWN, MOST_CHOICES, PARTLY_KNOWN, POINTED, UNFIT, UNKNOWN, Referents
 from saytree_llm_planner.intent.rewording import Rewording
@@ -20,6 +22,8 @@ from saytree_llm_planner.intent.thesaurus import CONTAINERS, Family, are_at_odds
 from saytree_llm_planner.words import stem, word_set
 
 SURE_OF_ACTION = 0.55
+SURE_OF_PARAPHRASE = 0.45
+"""The product of two judges' answers."""
 SURE_OF_CONDITION = 0.75
 WORTH_ASKING = 0.35
 MOST_JUDGED = 3
@@ -72,7 +76,7 @@ class Reader:
             by_skill = {match.skill: match for match in (*matches, *loose)}
             said = families_of(stem(statement.words[0]), statement.words)
             possible = [m for s, m in by_skill.items() if isinstance(s, Action) and not are_at_odds(said, s.families)]
-            if match := self._judged(str(statement), possible, SURE_OF_ACTION):
+            if match := self._judged(str(statement), possible, SURE_OF_PARAPHRASE):
                 return self.linked(statement, match)
         if misfit := next((each for each in matches if each.evidence > HINTED and UNFIT in each.fits), None):
             return self.linked(statement, misfit)  # most likely a Refusal that names the thing
@@ -132,6 +136,10 @@ class Reader:
         except Refusal:
             is_drive = match.skill in self._skills.of_family(Family.GO) and match.least_fit <= UNKNOWN
             portless = [Match(action, (), (), HINTED) for action in self._skills.actions if not action.tags]
+            if _is_ditransitive(statement) and (
+                other := self._judged(str(statement), self._matcher.loosely(statement.words), SURE_OF_ACTION)
+            ):
+                return self.linked(statement, other)
             if is_drive and (other := self._judged(str(statement), portless, SURE_OF_CONDITION)):
                 return self.linked(statement, other)
             raise
@@ -158,11 +166,12 @@ class Reader:
         enough = max(PARTLY_KNOWN, min(best, POINTED))
         possible = [m for m in matches if (m.least_fit >= enough if m.fits else m.evidence or best < PARTLY_KNOWN)]
         deeds = [_deed(match) for match in possible]
+        told = [_with_tag(deed, match) for deed, match in zip(deeds, possible, strict=True)]
         nearest = self._judge.shortlist(wish, deeds) if len(possible) > MOST_JUDGED else range(len(possible))
         scores: dict[int, float] = {}
         for at in sorted(nearest, key=lambda at: -possible[at].evidence)[:MOST_JUDGED]:
-            scores[at] = self._judge.is_paraphrase(wish, deeds[at])
-            scores[at] *= self._judge.is_wanted(wish, deeds[at]) if scores[at] > WORTH_ASKING else 0
+            scores[at] = self._judge.is_paraphrase(wish, told[at])
+            scores[at] *= self._judge.is_wanted(wish, told[at]) if scores[at] > WORTH_ASKING else 0
             if scores[at] > _BEYOND_DOUBT:
                 break
         chosen = max(scores, key=scores.__getitem__, default=None)
@@ -170,6 +179,11 @@ class Reader:
             return None
         is_meant = scores[chosen] > sure_of or self._referents.request.confirm(f"Do you mean: {deeds[chosen]}?")
         return possible[chosen] if is_meant else None
+
+
+def _is_ditransitive(statement: Statement) -> bool:
+    """ "Give the fern a drink" may be no delivery."""
+    return statement.words[0] == "give" and not (english.PLACING | english.SPEAKER) & {*statement.words}
 
 
 def deed_of(skill: Skill, things: Sequence[str]) -> str:
@@ -191,6 +205,13 @@ def _spelt_out(words: Words) -> Words:
     if words[-1] != "empty" or at == len(words):
         return words
     return ("anything", "is", *["not"] * ("not" not in words), "at", *words[:at])
+
+
+def _with_tag(deed: str, match: Match) -> str:
+    """If the person's verb is in the tag, the judge should see it: to feed a plant is to fertilise it."""
+    if isinstance(match.skill, Action) and match.evidence == HINTED and match.phrases:
+        return f"{deed} ({as_data(match.skill.contract.tag)[:LONGEST_DESCRIPTION]})"
+    return deed
 
 
 def _deed(match: Match) -> str:

@@ -202,7 +202,9 @@ class Referents:
     def _search(self, quantity: str, count: int | None) -> Search:
         clauses = self.utterance.clauses
         need = next((str(each) for each in clauses if each.is_remark and "something" not in each.words), "")
-        return Search(count or (None if quantity == "every" else 1), need, self.request.confirm)
+        return Search(
+            count or (None if quantity == "every" else 1), need, self.request.confirm, self.mentions.left_alone
+        )
 
     def _quantify(self, phrase: NounPhrase, found: list[str], quantity: str, count: int | None) -> Choices:
         if not found:

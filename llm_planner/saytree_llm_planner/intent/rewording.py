@@ -8,7 +8,7 @@ from saytree_llm_planner.intent.matching import Match, Matcher
 from saytree_llm_planner.intent.referents import KNOWN, PARTLY_KNOWN, POINTED, Referents
 from saytree_llm_planner.intent.skills import Skills
 from saytree_llm_planner.intent.statements import Mood, Statement
-from saytree_llm_planner.intent.thesaurus import Family, families_of
+from saytree_llm_planner.intent.thesaurus import MESS, Family, families_of
 from saytree_llm_planner.words import stem, word_set
 
 _OF_THE_IDIOM = word_set("away out rid of go down")
@@ -42,7 +42,10 @@ class Rewording:
         verb, rest, said = statement.words[0], statement.words[1:], self._said(statement)
         if own := self._own_verb(statement):
             as_said = (*own[1:], *_with_own_preposition(rest[bool(english.PARTICLES & {*rest[:1]}) :], said))
-            for match in filter(None, map(self._best, [*self._idioms(own[0], as_said, said), (own[0], *as_said)])):
+            results = _as_result(own[0], said[said.index(own[0]) + 1 :]) if own[0] in said else []
+            for match in filter(
+                None, map(self._best, [*results, *self._idioms(own[0], as_said, said), (own[0], *as_said)])
+            ):
                 yield from [match] if match.least_fit >= PARTLY_KNOWN and all(match.phrases) else []
         yield from filter(None, map(self._best, self._idioms(verb, rest, said)))
         yield from filter(None, [self._best(statement.words)])
@@ -61,8 +64,15 @@ class Rewording:
             yield ("bring", *things[: position(things, _INTO, 1)], "to", "trash")
         if Family.RELEASE in families and goal_at >= len(things):
             yield ("put", *things, "down")
-        if rest[1:] and (result := _RESULTS.get(rest[-1])) and verb in _CAUSING:
-            yield (*result, *rest[:-1])
+        yield from _as_result(verb, rest)
+        where_at = position(rest, english.LOCATIVE | {"here"}, 1)
+        is_mess = MESS & {*rest[:where_at]} or (
+            rest[:1] == ("up",) and self._referents.fit(rest[1:where_at] or rest, None) < POINTED
+        )
+        if (
+            (Family.CLEAN in families or verb == "clear") and is_mess and where_at < len(rest)
+        ):  # "mop up the tea in the hall"
+            yield ("clean", *rest[where_at + (rest[where_at] != "here") :])
         if verb in ("put", "pop", "stick") and rest[:1] == ("on",) and not english.PLACING & {*rest[1:]}:
             yield ("switch", *rest)
         is_fetched = verb == "fetch" or (verb in ("get", "grab", "take", "have") and ("me" in said or said[0] == "i"))
@@ -110,6 +120,10 @@ class Rewording:
 
     def _best(self, words: Words) -> Match | None:
         return next(iter(self._matcher.commands(words)), None)
+
+
+def _as_result(verb: str, rest: Words) -> list[Words]:
+    return [(*_RESULTS[rest[-1]], *rest[:-1])] if rest[1:] and rest[-1] in _RESULTS and verb in _CAUSING else []
 
 
 def _with_own_preposition(words: Words, said: Words) -> Words:

@@ -130,7 +130,7 @@ class Parser:
         if len(rest) < len(right) and right[0] not in ("not", "no"):
             return own_mood, rest
         is_noun = self._is_thing(right[0]) and not (right[1:] and right[1] not in english.PLACING | english.JOINERS)
-        if self._is_verb(right[0]) and not is_noun:
+        if self._is_verb(right[0]) and not is_noun and right[1:2] != ("of",):
             return Mood.DO if mood is not Mood.NEVER else mood, right
         is_gapped = all(0 < position(side, english.PLACING) < len(side) - 1 for side in (left, right))
         return (mood, (left[0], *right)) if is_gapped and mood is Mood.DO and english.TOWARDS & {*left} else None
@@ -163,10 +163,12 @@ def _conditional(words: Words) -> tuple[Words, Words] | None:
         return None
     end = min(position(words, word_set(": then"), at), position(words, word_set(","), at) if ":" not in words else 99)
     state, body = words[at + 1 : end], words[:at] or words[end + 1 :]
-    if words[at] == "unless":
-        verb = position(state, _STATE_VERBS) + 1
-        state = (*state[:verb], "not", *state[verb:])
-    return state, body
+    return negated(state) if words[at] == "unless" else state, body
+
+
+def negated(state: Words) -> Words:
+    verb = position(state, _STATE_VERBS) + 1
+    return (*state[:verb], "not", *state[verb:])
 
 
 def _in_order(words: Words) -> list[Words]:

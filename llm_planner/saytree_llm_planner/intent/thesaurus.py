@@ -17,7 +17,7 @@ class Family(Enum):
         2,
         "bring, take, carry, deliver, move, put, place, set, leave, drop, drop off, send, serve, transport, transfer, "
         "convey, haul, store, stow, park, return, give, hand, pass, fetch, get, lay, shift, relocate, stick, "
-        "pop, stash, hang, deposit, insert, ship, dispatch, lug, run to",
+        "pop, stash, hang, deposit, insert, ship, dispatch, lug, run to, chuck, bung",
     )
     TAKE = 1, "pick up, pick, grab, take, lift, hold, fetch, get, collect, retrieve, grasp, grip, seize, carry"
     GO = 1, "go, drive, move, head, walk, come, travel, navigate, return, approach, proceed, visit, get to"
@@ -30,6 +30,9 @@ class Family(Enum):
     CLOSE = 1, "close, shut"
     CLEAN = 1, "clean, wipe, wash, mop, sweep, tidy, scrub, dust, rinse"
     MAKE = 1, "make, prepare, brew, whip up, rustle up"
+    CUT = 1, "chop, cut, slice, dice"
+    HEAT = 1, "heat, warm, reheat"
+    FILL = 1, "fill, refill, top up, restock, replenish"
     CALL = 1, "call, page, summon, notify, contact"
     DISCARD = 1, "throw away, throw out, throw, discard, dispose, get rid, toss, chuck, dump, trash, bin"
     RELEASE = 1, "let go, release, put down, set down, drop"
@@ -82,11 +85,12 @@ PEOPLE = word_set(
     "man men woman women lady ladies gentleman gentlemen guy guys person people folks couple family friend friends "
     "guest guests customer customers visitor visitors colleague colleagues team crew kid kids child children boy girl"
 )
+MESS = word_set("mess spill spillage crumbs dust dirt stain stains puddle")
 PREMISES = word_set("shop workshop building house place premises site")
 """Where everything is, unless the world has such a place."""
 OPPOSITES = {
     word: word_set(others)
-    for pair in ("on running / off", "open / closed shut", "up high / down low", "locked / unlocked")
+    for pair in ("on running / off", "open / close closed shut", "up high / down low", "locked / unlocked")
     for words, others in permutations(pair.split("/"))
     for word in words.split()
 }

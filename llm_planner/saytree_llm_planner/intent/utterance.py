@@ -18,12 +18,13 @@ _SUBJECTS = word_set("i we it there he she they everyone someone somebody whoeve
 _WISHES = word_set("want wants need needs like love should must go goes belong belongs please also")
 _DEMANDS = word_set("sure ensure verify check confirm if unless whether")
 _CORRECTION = re.compile(
-    r"(?:(?:oh|oops|hm+|um|er|no(?= ,| wait| not| i | the | an? | to | on | in |$)|wait|sorry(?! to| for)"
+    r"(?:(?:oh|oops|hm+|um|er|no(?= ,| wait| not| i | the | an? | to | on | in |$)|sorry(?! to| for)"
+    r"|wait(?! (?:at|by|in|on|near|for|there|here|until|outside|beside|next|\d+|a \w+)\b)\b"
     r"|(?:hang|hold) on(?= ,|$)|actually|rather|i meant?|make (?:that|it)(?= the | an? | \d)"
     r"|(?:scratch|forget) that|correction|on second thoughts?)(?: ,)?(?: |$))+"
 )
 _HARMLESS_NEGATION = re.compile(
-    r"\bnot (forget|mind|worry|hesitate|care|you|too much trouble)\b|\b(why|or) not\b"
+    r"\bnot (forget|mind|matter|worry|hesitate|care|you|too much trouble)\b|\b(why|or) not\b"
     r"|\bno (rush|hurry|problem|worries)\b"
 )
 _ONLY_MANNERS = re.compile(

@@ -23,6 +23,8 @@ def main() -> None:
         params.mmproj.path = settings["projector"]
     else:
         params.slot_save_path = settings["prompts"] + os.sep
+        # On a CPU, flash attention is the slower way to read a few tokens after a long prompt.
+        params.flash_attn_type = xllamacpp.llama_flash_attn_type.LLAMA_FLASH_ATTN_TYPE_DISABLED
     params.api_keys = [settings["key"]]
     params.hostnames = ["127.0.0.1"]
     params.port = 0
