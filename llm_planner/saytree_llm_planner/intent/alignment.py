@@ -15,6 +15,7 @@ from saytree_llm_planner.intent.utterance import Clause, Utterance
 from saytree_llm_planner.words import stem, word_set
 
 _INSISTING = word_set("ensure sure verify confirm")
+_INQUIRING = word_set("if whether check tell see know look find wonder wondering what where which who how why")
 _OBJECTS = word_set("it them that this")
 _RELATIVE = word_set("that which without except")
 _REGARDLESS = word_set("regardless anyway way case finally afterwards after")
@@ -62,6 +63,21 @@ class _Homes:
         said = clauses[home].words
         is_insisted = _INSISTING & {*said} or ("check" in said and not {"if", "whether"} & {*said} and "that" in said)
         is_wish = statement.mood is Mood.SO and not clauses[home].is_remark
+        is_asked = bool(_INQUIRING & {*said, *clauses[home].opener}) or said[0] in english.COPULAS | {
+            "do",
+            "does",
+            "did",
+        }
+        if statement.mood is Mood.TELL and not is_asked and self._utterance.is_verb(said[0]):
+            return Statement(Mood.DO, said, home)  # an order that the model took for a question
+        is_echo = (
+            statement.mood is Mood.DO and not self._utterance.is_verb(statement.words[0]) and is_state(statement.words)
+        )
+        if clauses[home].is_remark and (is_echo or (statement.mood is Mood.TELL and not is_asked)):
+            return Statement(Mood.SO, statement.words, home)
+        if statement.mood is Mood.ENSURE and said[0] in ("no", "nothing") and statement.words[0] == "it" and said[1:]:
+            return Statement(Mood.NEVER, said[1:], home)  # "a drink, but nothing sweet"
+        is_insisted = is_insisted or not is_asked
         mood = Mood.ENSURE if is_wish or (statement.mood is Mood.TELL and is_insisted) else statement.mood
         if mood is Mood.TELL and "where" in said[:-1]:
             return Statement(mood, said[said.index("where") :], home)
@@ -229,6 +245,8 @@ def _dropped_prohibitions(lines: Sequence[Line], clauses: Sequence[Clause]) -> l
     for at, clause in enumerate(clauses):
         negation = english.position(clause.words, english.NEGATIONS)
         words = clause.words[negation + 1 :]
+        other = english.position(words, english.OTHER)
+        words = words[: words.index(",")] if "," in words[:other] and words[other:] else words  # "not that, the other"
         is_order = all(word in english.COURTESIES | english.MANNERS for word in clause.words[:negation])
         is_new = any(stem(word) not in written for word in words if word not in english.FUNCTION_WORDS)
         if clause.is_negative and is_order and is_new and at not in taken and not clause.is_condition:

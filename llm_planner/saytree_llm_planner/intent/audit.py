@@ -28,7 +28,7 @@ _OFTEN_MISTYPED = word_set("the and please you")
 _OF_TIME = word_set("tomorrow tonight seconds minute minutes hour hours clock twice times noon")
 _NO_REQUEST = word_set("whatever whichever any either")
 """A clause that opens so only qualifies another: "any size", "whichever is nearer"."""
-_OF_STATES = word_set("keep leave let set stay remain turned switched")
+_OF_STATES = word_set("keep leave let set stay remain turned switched hang hover linger loiter stand around")
 _ADDING = word_set("also too first then")
 _OF_PLACING = frozenset({Family.MOVE, Family.TAKE, Family.GO, Family.EMPTY, Family.RELEASE})
 
@@ -53,6 +53,13 @@ class Audit:
             return
         for at, clause in enumerate(clauses):
             homed = [each for each in self.readings if each.statement.clause == at]
+            if (
+                at == 0
+                and not homed
+                and any(":" in each.opener for each in clauses[1:2])
+                and self.referents.utterance.is_aside(at)
+            ):
+                continue
             leftovers = self._leftovers(at, homed)
             if clauses[at + 1 :] and clauses[at + 1].corrects:
                 leftovers = self._not_taken_back(clause, clauses[at + 1], leftovers, homed)

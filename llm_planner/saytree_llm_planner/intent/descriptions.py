@@ -14,7 +14,7 @@ from saytree_llm_planner.intent.lexicon import Lexicon
 from saytree_llm_planner.intent.noun_phrases import NounPhrase, parse_noun_phrases
 from saytree_llm_planner.intent.skills import State
 from saytree_llm_planner.intent.structure import unclear
-from saytree_llm_planner.intent.thesaurus import CONTAINERS, INCIDENTAL, PAST_FORMS, PREMISES
+from saytree_llm_planner.intent.thesaurus import CONTAINERS, INCIDENTAL, PAST_FORMS, PEOPLE, PREMISES
 from saytree_llm_planner.words import stem
 
 SURE_OF_THING = 0.7
@@ -92,7 +92,9 @@ class Descriptions:
         if phrase.place and (not places or (not phrase.is_vague and self.named(whole) & pool)):
             phrase, places = replace(whole, exceptions=phrase.exceptions), set()
         if places:
-            pool = pool & {thing for thing, at in placings(facts) if at in places}
+            there = {thing for thing, at in placings(facts) if at in places}
+            is_kind = "someone" in phrase.words and not there  # "someone in the family"
+            pool = pool & (places if is_kind else there)
         purposeless = NounPhrase(phrase.head)
         found = self.by_words(phrase, self._lexicon.pool(tag)) or self._without_incidentals(phrase, tag)
         if not found and "for" in phrase.words and len(named := self.by_words(purposeless, pool)) == 1:
@@ -164,6 +166,9 @@ class Descriptions:
 
     def _by_meaning(self, phrase: NounPhrase, pool: Set[str], tag: str | None, search: Search) -> set[str]:
         text = str(phrase) if phrase.words[:1] and phrase.words[0] in english.DETERMINERS else f"the {phrase}"
+        if phrase.count and phrase.is_vague:  # the judge sees one thing at a time
+            rest = phrase.words[english.position(phrase.words, english.PLACEHOLDERS) + 1 :]
+            text = str(replace(phrase, words=("something", *rest))) if rest or phrase.exceptions else text
         need = f"{search.need}, " * bool(phrase.is_vague and search.need)
 
         is_by_use = phrase.is_vague or bool(phrase.exceptions)
@@ -173,9 +178,11 @@ class Descriptions:
             if is_by_use:
                 return self._judge.is_wanted(f"{need}I need {text}", f"bring the {spoken(name)} to you")
             # Told that both are sodas, the judge takes one brand for another.
-            return self._judge.is_meant(text, self._lexicon.description(name, with_kinds=False))
+            return self._judge.is_meant(text, self._lexicon.description(name, with_kinds=phrase.head != phrase.words))
 
         candidates = {name for name in pool if self._has_its_numbers(name, phrase)}
+        if PEOPLE & {*phrase.words}:  # some other person is not the speaker
+            candidates -= {*self._lexicon.speakers}
         suspects = set() if phrase.is_vague else self._suspects(phrase, candidates)
         # "Grape juice" is no apple juice, but the judge leans to yes when the noun is the same.
         alike = self._lexicon.described(phrase.content[-1]) if phrase.content[1:] and suspects else set()

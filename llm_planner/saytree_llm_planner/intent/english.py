@@ -9,13 +9,13 @@ from saytree_llm_planner.words import tokens, word_set
 Words = tuple[str, ...]
 
 EVERY = word_set("all every each both everything whatever whichever what")
-ANY = word_set("a an any some either anything something another")
+ANY = word_set("a an any some either anything something someone somebody another")
 DEFINITE = word_set("the this that these those my your our his her their its")
 DETERMINERS = EVERY | ANY | DEFINITE
 PRONOUNS = word_set("it them that this these those they him her")
 PLACEHOLDERS = word_set(
     "thing things stuff one ones everything anything something whatever what else rest item items place somewhere "
-    "anywhere kind type sort"
+    "anywhere kind type sort kinds types sorts someone somebody"
 )
 OTHER = word_set("other others another remaining else rest")
 SPEAKER = word_set("me us here myself")
@@ -37,13 +37,13 @@ EXCEPTING = word_set("except but besides excluding apart than save")
 MANNERS = word_set(
     "please pls plz kindly just also too as well now then finally again quickly quick carefully "
     "gently safely nicely straight immediately asap soon instead afterwards currently still already really fully "
-    "properly completely either ready along today"
+    "properly completely either ready along"
 )
 COURTESIES = word_set(
     "thanks thank cheers hi hey hello ok okay robot can could would will should must shall do does did want wanted "
     "need needs like love mind let make sure ensure check verify confirm see tell whether know go goes ahead done kind "
     "so good great nice appreciate appreciated possible able help favour favor try remember forget lot much very bit "
-    "little how about wonder wondering hope if belongs belong ends end oh yes hmm um ouch oops ugh brr phew whoops oi anyway u first second last "
+    "little how about wonder wondering hope if belongs belong ends end oh yes hmm um ouch oops ugh brr phew whoops oi anyway mate dear ya u first second last "
     "next right"
 )
 """Words that wrap a request and add nothing to it."""
@@ -90,6 +90,8 @@ def words_in(text: str) -> Words:
     text = re.sub(r"(?i)\b(instead of|rather than)\b", ", not", text)
     text = re.sub(r"(?i)(?<!each )(?<!every )\b(any |either )?one of (the )?(two|three|four) ", "any of the ", text)
     text = re.sub(r"(?i)\b((?:all|every\w*) (?:the )?(?:\w+ )?)(?<!the )bar (?=the )", r"\1except ", text)
+    text = re.sub(r"(?i)\bonly (?=(after|once|when|if)\b)", "", text)
+    text = re.sub(r"(?i)(?<=[,;.] )((and |but )?if not) (?=\w)", r"\1, ", text)
     text = _FILLER.sub("", text)
     pieces = re.split(r"(\d*\.\d+)", text.replace("%", " percent"))
     return tuple(word for at, piece in enumerate(pieces) for word in ([piece] if at % 2 else tokens(piece)))

@@ -5,6 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
 from saytree_behavior_lib.names import spoken
 from saytree_behavior_lib.world import Entity, World
 from saytree_llm_planner.instruction import as_data
@@ -22,6 +25,8 @@ class Lexicon:
         self.world = world
         self._by_name: defaultdict[str, list[str]] = defaultdict(list)
         self._by_word: defaultdict[str, set[str]] = defaultdict(set)
+        self._by_participle: defaultdict[str, set[str]] = defaultdict(set)
+        """What is "expired" is not all that "expires"."""
         self._by_tag: defaultdict[str, set[str]] = defaultdict(set)
         self._lacking: defaultdict[str, set[str]] = defaultdict(set)
         self._name_words: defaultdict[str, set[str]] = defaultdict(set)
@@ -47,7 +52,8 @@ class Lexicon:
 
     def described(self, word: str) -> set[str]:
         """The entities with this word, or one that means the same, in a name, a tag or their description."""
-        return set().union(*(self._by_word.get(_root(each), ()) for each in synonyms(stem(word))))
+        fitting = set[str]().union(*(self._by_word.get(_root(each), ()) for each in synonyms(stem(word))))
+        return self._by_participle.get(word, fitting) & fitting
 
     def knows(self, word: str) -> bool:
         return any(_root(each) in self._by_word for each in synonyms(stem(word)))
@@ -61,6 +67,11 @@ class Lexicon:
 
     def partly_named(self, word: str) -> set[str]:
         return self._name_words.get(stem(word), set())
+
+    def respelt(self, word: str) -> str | None:
+        """The one word of a name that is a letter away."""
+        near = process.extract(stem(word), [*self._name_words], scorer=OSA.distance, score_cutoff=1, limit=2)
+        return near[0][0] if len(near) == 1 and word[4:] and word.isalpha() else None
 
     def singled_out(self, word: str) -> set[str]:
         """The entity that this word is the name of, or the only one that it describes."""
@@ -114,6 +125,9 @@ class Lexicon:
         about = entity.about.lower()
         for found in _LACKING.finditer(f"{names} , {about}"):
             self._lacking[_root(stem(found[1] or found[2]))].add(name)
+        for word in tokens(f"{names} {about}"):
+            if word.endswith("ed"):
+                self._by_participle[word].add(name)
         described = [word for word in tokens(about) if word not in english.FUNCTION_WORDS]
         for root in {_root(stem(word)) for word in (*tokens(names), *described) if word.isalnum()}:
             self._words_of[name].add(root)

@@ -18,7 +18,9 @@ OWN_WORDS, SYNONYM, HINTED, NO_SIGN = 3, 2, 1, 0
 
 Phrases = tuple[Words, ...]
 
-_AROUND_THINGS = english.PARTICLES | english.PREPOSITIONS | english.MANNERS | english.SPEAKER | word_set(", the your a")
+_AROUND_THINGS = (
+    english.PARTICLES | english.PREPOSITIONS | english.MANNERS | english.SPEAKER | word_set(", the your a today")
+)
 _AFTER_A_THING = english.PREPOSITIONS | english.PARTICLES | word_set("a an some its their")
 _OF_POSTURE = word_set("position pose posture configuration")
 _AROUND_SUBJECTS = _AROUND_THINGS | english.COPULAS | word_set("not no there you robot it being")

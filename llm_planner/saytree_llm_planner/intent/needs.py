@@ -19,8 +19,11 @@ _NO_REMEDY = {Family.GO, Family.TAKE, Family.FIND}
 
 def tells_of_a_need(utterance: Utterance, restatement: str) -> bool:
     """Whether the person asks for no action, and yet the model thought of one, or they say how they feel."""
-    asides = [clause for clause in utterance.clauses if not clause.is_remark and not _NEED.match(str(clause))]
-    is_all_told = all({*clause.words} <= english.FUNCTION_WORDS | english.COURTESIES for clause in asides)
+    asides = {at: each for at, each in enumerate(utterance.clauses) if not (each.is_remark or _NEED.match(str(each)))}
+    padding = english.FUNCTION_WORDS | english.COURTESIES
+    is_all_told = all(
+        {*clause.words} <= padding or (at == 0 and utterance.is_aside(at)) for at, clause in asides.items()
+    )
     is_taken_up = english.words_in(restatement)[:1] not in ((), ("nothing",), utterance.words[:1])
     has_need = is_taken_up or bool(_NEED.match(" ".join(utterance.words)))
     return is_all_told and len(asides) < len(utterance.clauses) and has_need

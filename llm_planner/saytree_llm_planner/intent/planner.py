@@ -35,6 +35,8 @@ from saytree_llm_planner.words import stem, word_set
 from saytree_tree_engine.plan import Plan, plan_task
 from saytree_tree_engine.search import NoPlan
 
+MOST_CLAUSES_APART = 4
+"""A sentence that the model garbles whole is restated clause by clause."""
 _KEYWORDS = word_set("ensure tell if same")
 
 
@@ -77,7 +79,7 @@ class IntentPlanner:
             pending = self._conversation.pending
             if _is_final(objection, utterance) and not self._is_guess(utterance, restatement):
                 raise
-            for other in self._other_tries(utterance, restatement, facts):
+            for other in self._other_tries(utterance, restatement, facts, is_unclear=isinstance(objection, Question)):
                 try:
                     return self._attempt(other, facts)
                 except (Refusal, Question) as later:
@@ -92,7 +94,7 @@ class IntentPlanner:
         is_invented = any(word not in english.FUNCTION_WORDS | _KEYWORDS and not utterance.has(word) for word in things)
         return is_invented or (restatement.startswith("bring") and tells_of_a_need(utterance, restatement))
 
-    def _other_tries(self, utterance: Utterance, first: str, facts: Facts) -> Iterator[Request]:
+    def _other_tries(self, utterance: Utterance, first: str, facts: Facts, *, is_unclear: bool) -> Iterator[Request]:
         if tells_of_a_need(utterance, first):
             can_serve = bool(self._lexicon.speakers or self._conversation.speaker_at)
             yield from self._remedies(utterance, facts, can_serve=can_serve)
@@ -101,6 +103,11 @@ class IntentPlanner:
             yield Request(utterance.text, "; ".join([first, *rest]))
         elif (closer := restate_closely(self._model, utterance, first, self._skills.has_verb)) and closer != first:
             yield Request(utterance.text, closer)
+        requests = [clause for clause in utterance.clauses if not clause.is_remark and utterance.has_verb(clause)]
+        if is_unclear and 1 < len(requests) <= MOST_CLAUSES_APART and utterance.is_plain:
+            yield Request(
+                utterance.text, "; ".join(restate(self._model, self._utterance(str(each))) for each in requests)
+            )
 
     def _remedies(self, utterance: Utterance, facts: Facts, *, can_serve: bool) -> Iterator[Request]:
         need = english.text_of(utterance.words)
@@ -112,7 +119,7 @@ class IntentPlanner:
         statements = statements_of(align(self._parser.lines(restatement), utterance))
         clauses, homes = utterance.clauses, {statement.clause for statement in statements}
         written = {stem(word) for statement in statements for word in statement.words}
-        is_plain = statements and not any(each.corrects or each.is_condition or "or" in each.opener for each in clauses)
+        is_plain = statements and utterance.is_plain
         return [
             re.sub(r"^\w+ing\b", lambda verb: stem(verb[0]), str(clause))
             for at, clause in enumerate(clauses if is_plain else ())
@@ -196,7 +203,11 @@ class IntentPlanner:
 
 
 def _is_final(objection: Exception, utterance: Utterance) -> bool:
-    """Whether the words were understood. "Where are you?" to one who never spoke of themselves shows they were not."""
+    """Whether the words were understood. "Where are you?" to one who never spoke of themselves shows they were not.
+
+    Nor is a "do you mean …?" worth asking while there are other ways to read them.
+    """
     if isinstance(objection, Doubt):
-        return objection.point != "speaker" or bool(english.FIRST_PERSON & {*utterance.words})
+        is_of_speaker = objection.point == "speaker"
+        return bool(english.FIRST_PERSON & {*utterance.words} if is_of_speaker else objection.candidates)
     return isinstance(objection, NoPlan)

@@ -19,7 +19,7 @@ from saytree_llm_planner.intent.rewording import Rewording
 from saytree_llm_planner.intent.skills import Action, Skill, Skills, State
 from saytree_llm_planner.intent.statements import Statement
 from saytree_llm_planner.intent.thesaurus import CONTAINERS, Family, are_at_odds, families_of
-from saytree_llm_planner.words import stem, word_set
+from saytree_llm_planner.words import stem, stems, word_set
 
 SURE_OF_ACTION = 0.55
 SURE_OF_PARAPHRASE = 0.45
@@ -166,7 +166,7 @@ class Reader:
         enough = max(PARTLY_KNOWN, min(best, POINTED))
         possible = [m for m in matches if (m.least_fit >= enough if m.fits else m.evidence or best < PARTLY_KNOWN)]
         deeds = [_deed(match) for match in possible]
-        told = [_with_tag(deed, match) for deed, match in zip(deeds, possible, strict=True)]
+        told = [_with_tag(deed, match, wish.split()[0]) for deed, match in zip(deeds, possible, strict=True)]
         nearest = self._judge.shortlist(wish, deeds) if len(possible) > MOST_JUDGED else range(len(possible))
         scores: dict[int, float] = {}
         for at in sorted(nearest, key=lambda at: -possible[at].evidence)[:MOST_JUDGED]:
@@ -207,9 +207,9 @@ def _spelt_out(words: Words) -> Words:
     return ("anything", "is", *["not"] * ("not" not in words), "at", *words[:at])
 
 
-def _with_tag(deed: str, match: Match) -> str:
+def _with_tag(deed: str, match: Match, verb: str) -> str:
     """If the person's verb is in the tag, the judge should see it: to feed a plant is to fertilise it."""
-    if isinstance(match.skill, Action) and match.evidence == HINTED and match.phrases:
+    if isinstance(match.skill, Action) and match.phrases and stem(verb) in stems(match.skill.contract.tag)[1:]:
         return f"{deed} ({as_data(match.skill.contract.tag)[:LONGEST_DESCRIPTION]})"
     return deed
 

@@ -2,13 +2,16 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from dataclasses import dataclass, field, replace
 from itertools import combinations, islice, product, takewhile
+
+from rapidfuzz.distance import OSA
 
 from saytree_behavior_lib.contract import Quantity
 from saytree_behavior_lib.errors import Question, Refusal
 from saytree_behavior_lib.facts import Facts
+from saytree_llm_planner.commands import placings
 from saytree_llm_planner.intent import english
 from saytree_llm_planner.intent.conversation import Choices, Conversation, Doubt, Request
 from saytree_llm_planner.intent.descriptions import Descriptions, Search
@@ -17,12 +20,14 @@ from saytree_llm_planner.intent.lexicon import Lexicon
 from saytree_llm_planner.intent.noun_phrases import NounPhrase, parse_noun_phrases
 from saytree_llm_planner.intent.utterance import Clause, Utterance
 from saytree_llm_planner.spoken_numbers import implied, stated
-from saytree_llm_planner.words import word_set
+from saytree_llm_planner.words import stem, word_set
 
 MOST_CHOICES = 500
 KNOWN, POINTED, PARTLY_KNOWN, UNKNOWN, RUN_ON, UNFIT = 3.0, 2.0, 1.5, 1.0, 0.5, -1.0
 """How well some words would do for a port, as far as can be told without the model."""
 
+_UNMISTAKABLE = 8
+"""Letters. A word this long is seldom one letter away from another: "aluminum"."""
 _AMOUNTS = word_set("half quarter full")
 
 
@@ -58,6 +63,11 @@ class Referents:
     @property
     def speakers(self) -> list[str]:
         return [self.conversation.speaker_at] if self.conversation.speaker_at else self.lexicon.speakers
+
+    def _speakers_in(self, pool: Set[str]) -> list[str]:
+        """Where the speaker is a person and a place is wanted, that is where the person is."""
+        places = (at for thing, at in placings(self.facts) if thing in self.speakers)
+        return [name for name in self.speakers if name in pool] or [name for name in places if name in pool]
 
     def fit(self, words: Words, tag: str | None) -> float:
         return min(self._fit(phrase, tag) for phrase in self._phrases(words, tag)[0])
@@ -107,10 +117,14 @@ class Referents:
     def _fit(self, phrase: NounPhrase, tag: str | None) -> float:
         pool = self.lexicon.pool(tag)
         if _is_speaker(phrase) and len(phrase.words) == 1:
-            return (KNOWN if pool & {*self.speakers} else UNFIT) if self.speakers else UNKNOWN
+            return (KNOWN if self._speakers_in(pool) else UNFIT) if self.speakers else UNKNOWN
         if phrase.is_pronoun or self._is_in_hand(phrase):
             return POINTED if self.antecedent(tag) else UNKNOWN
-        if self._runs_on(phrase) or (phrase.words[:1] == ("back",) and not self.lexicon.partly_named("back")):
+        if (
+            not (phrase.words or phrase.exceptions)
+            or self._runs_on(phrase)
+            or (phrase.words[:1] == ("back",) and not self.lexicon.partly_named("back"))
+        ):
             return RUN_ON
         if not phrase.content and not self.descriptions.named(phrase):
             return POINTED if phrase.place or phrase.exceptions or phrase.quantity != "any" else UNKNOWN
@@ -140,7 +154,7 @@ class Referents:
     def _resolve(self, written: NounPhrase, tag: str | None, clause: Clause, wants_one: bool) -> Choices:
         pool = self.lexicon.in_order(self.lexicon.pool(tag))
         if _is_speaker(written):
-            here: Choices = [(name,) for name in self.speakers if name in pool]
+            here: Choices = [(name,) for name in self._speakers_in({*pool})]
             if not here and self.latest and self._is_with_the_last(clause):
                 here = self.antecedent(tag) or []
             choices = here if len(here) == 1 else self.settle("Where are you?", "speaker", pool)
@@ -153,9 +167,18 @@ class Referents:
             choices = self._described(written, tag, wants_one)
         else:
             said = self.utterance.as_said(written.words, clause, english.words_in(self.request.restatement))
-            choices = self._described(replace(written, words=said), tag, wants_one)
+            choices = self._described(replace(written, words=tuple(map(self._mended, said))), tag, wants_one)
         self.mentions.entities |= {name for choice in choices for name in choice}
         return choices
+
+    def _mended(self, word: str) -> str:
+        """The model saw a slip of the finger, but may not know the name that was meant. "Custard" it leaves alone."""
+        if self.lexicon.knows(word) or word in english.FUNCTION_WORDS:
+            return word
+        if word in self.utterance.words:
+            return (len(word) >= _UNMISTAKABLE and self.lexicon.respelt(word)) or word
+        slips = (said for said in self.utterance.words if OSA.distance(said, word) <= 2 and stem(said) != stem(word))
+        return next(filter(None, map(self.lexicon.respelt, slips)), word)
 
     def _is_with_the_last(self, clause: Clause) -> bool:
         """In "we'd like cake at table 6, and some milk", the model's "to me" is that table."""

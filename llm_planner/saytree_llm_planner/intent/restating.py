@@ -59,7 +59,9 @@ def _own_words_grammar(utterance: Utterance, is_verb: Callable[[str], bool]) -> 
 
 def without_recovery_remarks(text: str) -> str:
     """Drop a closing "recover if it slips". Every tree recovers anyway, and a small model would invent steps for it."""
-    text = re.sub(r"(?i)(?<=\w)[.,;]? (and )?if [^.,;]* fails?,? (recover|retry|try again)\W*$", "", text)
+    text = re.sub(
+        r"(?i)(?<=\w)[.,;]? (and )?if [^.,;]* fails?,?( (and|then|just|recover|retry|try again))+\W*$", "", text
+    )
     for boundary in re.finditer(r"[.,;!(]\s*|\s(?=(and|with|if|but)\s)", text):
         words = [word for word in english.words_in(text[boundary.end() :]) if word.isalnum()]
         content = {stem(word) for word in words if word not in english.FUNCTION_WORDS | english.COURTESIES}

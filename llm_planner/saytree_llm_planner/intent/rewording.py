@@ -2,9 +2,11 @@
 
 from collections.abc import Iterator
 
+from saytree_llm_planner.commands import placings
 from saytree_llm_planner.intent import english
 from saytree_llm_planner.intent.english import Words, position
 from saytree_llm_planner.intent.matching import Match, Matcher
+from saytree_llm_planner.intent.noun_phrases import NounPhrase
 from saytree_llm_planner.intent.referents import KNOWN, PARTLY_KNOWN, POINTED, Referents
 from saytree_llm_planner.intent.skills import Skills
 from saytree_llm_planner.intent.statements import Mood, Statement
@@ -13,6 +15,7 @@ from saytree_llm_planner.words import stem, word_set
 
 _OF_THE_IDIOM = word_set("away out rid of go down")
 _INTO = english.PLACING - {"on", "down"}
+_GIVING = word_set("give hand pass bring take send get fetch serve")
 _CAUSING = word_set("put pop stick get set have keep leave draw pull push slide roll swing flick flip turn make")
 _RESULTS = {
     word: tuple(command.split())
@@ -60,6 +63,11 @@ class Rewording:
         goal_at = position(things, english.PLACING, 1)
         if Family.EMPTY in families and goal_at < len(things) and things[0] not in english.EVERY:
             yield ("bring", "everything", "from", *things[:goal_at], "to", *things[goal_at + 1 :])
+        if verb == "clear" and goal_at >= len(things) and not self._holds_anything(things):
+            yield ("clean", *things)
+        if rest[-2:] == ("to", "me") and "at" in rest and not self._referents.speakers:  # "bring me tea at the bar"
+            at = rest.index("at")
+            yield from [] if self._holds_anything(rest[at + 1 : -2]) else [(verb, *rest[:at], "to", *rest[at + 1 : -2])]
         if Family.DISCARD in families and self._is_thrown_away(verb, rest):
             yield ("bring", *things[: position(things, _INTO, 1)], "to", "trash")
         if Family.RELEASE in families and goal_at >= len(things):
@@ -75,11 +83,29 @@ class Rewording:
             yield ("clean", *rest[where_at + (rest[where_at] != "here") :])
         if verb in ("put", "pop", "stick") and rest[:1] == ("on",) and not english.PLACING & {*rest[1:]}:
             yield ("switch", *rest)
+        for at in range(1, min(len(rest), 4)) if verb in _GIVING and not english.PLACING & {*rest} else ():
+            lexicon = self._referents.lexicon  # "give Ann the key"
+            is_apart = (
+                rest[at] in english.DETERMINERS
+                or english.words_before(rest[at : at + 1], said) != {rest[at - 1]}
+                or f"{rest[at - 1]} the {rest[at]}" in " ".join(said)
+            )
+            if (
+                is_apart
+                and lexicon.named(rest[:at])
+                and self._referents.fit(rest[at:], None) >= POINTED
+                and not english.SPEAKER & {*rest[:at]}
+            ):
+                yield (verb, *rest[at:], "to", *rest[:at])
         is_fetched = verb == "fetch" or (verb in ("get", "grab", "take", "have") and ("me" in said or said[0] == "i"))
         is_served = rest[:1] in (("me",), ("us",)) or (is_fetched and self._referents.speakers)
         if is_served and rest[-2:] != ("to", "me"):
             wanted = rest[:-2] if rest[-2:] == ("for", "me") else rest
             yield ("bring", *(word for word in wanted if word not in english.SPEAKER), "to", "me")
+
+    def _holds_anything(self, place: Words) -> bool:
+        names = self._referents.descriptions.by_words(NounPhrase(place), self._referents.lexicon.pool(None))
+        return any(at in names for _, at in placings(self._referents.facts))
 
     def _is_thrown_away(self, verb: str, rest: Words) -> bool:
         """Whether the world has a place for trash, and the words name no other."""

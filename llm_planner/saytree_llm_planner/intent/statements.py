@@ -109,6 +109,17 @@ class Parser:
         text = _PADDING.sub("", " ".join(word for word in words if word not in ("either", ":", ".", "!", "?")))
         text = re.sub(r"(?<!\bin)(?<!\bto)(?<!\bis)(?<!\bare)(?<!\bfrom) there$", " to there", text)
         words = tuple(text.replace("next to", "beside").replace("on top of", "on").split())
+        at = position(words, word_set("without"), 2)
+        if (
+            mood is Mood.DO
+            and words[at + 2 :]
+            and words[at + 1].endswith("ing")
+            and self._is_verb(words[at + 1])
+            and "," in joiners
+        ):
+            yield from self._parts(mood, words[:at], joiners)
+            yield Statement(Mood.NEVER, words[at + 1 :])
+            return
         for at in range(1, len(words) - 1):
             if words[at] in joiners and (rest := self._second(mood, words[:at], words[at + 1 :])):
                 shared = rest[1][1:] if at == 1 else ()  # "weigh and label parcel" has one object for both

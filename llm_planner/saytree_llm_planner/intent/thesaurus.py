@@ -33,8 +33,8 @@ class Family(Enum):
     CUT = 1, "chop, cut, slice, dice"
     HEAT = 1, "heat, warm, reheat"
     FILL = 1, "fill, refill, top up, restock, replenish"
-    CALL = 1, "call, page, summon, notify, contact"
-    DISCARD = 1, "throw away, throw out, throw, discard, dispose, get rid, toss, chuck, dump, trash, bin"
+    CALL = 1, "call, page, summon, notify, contact, phone, ring"
+    DISCARD = 1, "throw away, throw out, throw, discard, dispose, get rid, toss, chuck, dump, trash, bin, scrap"
     RELEASE = 1, "let go, release, put down, set down, drop"
     EMPTY = 2, "clear, empty, strip, unload"
 
@@ -82,7 +82,7 @@ INCIDENTAL = word_set(
 )
 """They seldom tell one thing from another, so they may be passed over if the world has no use for them."""
 PEOPLE = word_set(
-    "man men woman women lady ladies gentleman gentlemen guy guys person people folks couple family friend friends "
+    "someone somebody man men woman women lady ladies gentleman gentlemen guy guys person people folks couple family friend friends "
     "guest guests customer customers visitor visitors colleague colleagues team crew kid kids child children boy girl"
 )
 MESS = word_set("mess spill spillage crumbs dust dirt stain stains puddle")
@@ -112,6 +112,9 @@ _SYNONYMS = (
     "cookie biscuit",
     "photo picture photograph",
     "cap lid",
+    "curtain drape",
+    "tv television telly",
+    "sofa couch settee",
     "vacuum hoover",
     "vegetable veg veggie",
     "area station zone",

@@ -31,6 +31,8 @@ _ONLY_MANNERS = re.compile(
     r"(you (can|could|would|will|please|do not mind|have time|get a)|possible|need be"
     r"|you (prefer|like|want)|(it|that) is (ok|okay|fine|alright|possible|easier|not too))\b"
 )
+_ELLIPSIS = re.compile(r"so|((it|they|there) (is|are|has|have) )?not( there| one| any)?")
+"""What follows an "if" that only means "else"."""
 _LONG_WORD = 7
 _MOST_MODIFIERS = 3
 
@@ -45,6 +47,7 @@ class Clause:
     """Whether it takes back some of the clause before: "no wait, the tray"."""
     is_demanded: bool = False
     """Whether it goes on with a "make sure" or an "if", and so is no remark."""
+    opens_with_thing: bool = False
 
     def __str__(self) -> str:
         return text_of(self.words)
@@ -55,13 +58,13 @@ class Clause:
 
     @property
     def is_condition(self) -> bool:
-        has_content = self.words not in (("not",), ("so",))
+        has_content = not _ELLIPSIS.fullmatch(" ".join(self.words))
         return bool({"if", "unless"} & {*self.opener}) and has_content and not _ONLY_MANNERS.match(str(self))
 
     @property
     def is_negative(self) -> bool:
         negations = english.NEGATIONS & {*_HARMLESS_NEGATION.sub("", str(self)).split()}
-        return bool(negations) and self.words != ("not",)
+        return bool(negations) and not _ELLIPSIS.fullmatch(" ".join(self.words))
 
     @property
     def is_remark(self) -> bool:
@@ -72,7 +75,15 @@ class Clause:
             return False
         if {"because", "since", "while"} & {*self.opener} or ("so" in self.opener and self.words[0] in _SUBJECTS):
             return True
-        opens = self.words[0] in _SUBJECTS | english.DEFINITE or self.words[:2] == ("everything", "is")
+        if self.words[0] == "something" and "".join(self.words[1:2]).endswith("ed"):
+            return True
+        is_news = self.words[0] in ("a", "an") and not {"that", "which", "who"} & {*self.words}
+        opens = (
+            is_news
+            or self.opens_with_thing
+            or self.words[0] in _SUBJECTS | english.DEFINITE
+            or self.words[:2] == ("everything", "is")
+        )
         tells = self.words[0] in _SUBJECTS | {"my", "our"} or bool(english.COPULAS & {*self.words})
         return opens and tells and not (_WISHES & {*self.words} or "to be" in str(self) or self.words[-1] == "too")
 
@@ -81,20 +92,35 @@ class Utterance:
     def __init__(self, text: str, is_thing: Callable[[str], bool], is_verb: Callable[[str], bool]) -> None:
         self.text = text
         self.words = words_in(text)
-        self.is_thing, self._is_verb = is_thing, is_verb
+        self.is_thing, self.is_verb = is_thing, is_verb
         self.clauses = list(self._clauses()) or [Clause(self.words or ("",), (), 0, False)]
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether each clause can be read without the others."""
+        return not any(each.corrects or each.is_condition or "or" in each.opener for each in self.clauses)
 
     def has(self, word: str) -> bool:
         return any(self.is_same(said, word) for said in self.words)
 
+    def is_aside(self, at: int) -> bool:
+        """A heading before a colon, or a word or two that name no thing and no action: "spot check:", "oh dear"."""
+        clause = self.clauses[at]
+        is_heading = at == 0 and any(":" in each.opener for each in self.clauses[1:2])
+        return (
+            len(clause.words) <= 2
+            and not any(map(self.is_thing, clause.words))
+            and (is_heading or not self.has_verb(clause))
+        )
+
     def has_verb(self, clause: Clause) -> bool:
-        return any(self._is_verb(word) and not self.is_thing(word) for word in clause.words)
+        return any(self.is_verb(word) and not self.is_thing(word) for word in clause.words)
 
     def is_same(self, said: str, written: str) -> bool:
         """Whether the model's word is the person's, or a synonym, or mends a slip of the finger."""
         if stem(PAST_FORMS.get(said, said)) in synonyms(stem(PAST_FORMS.get(written, written))):
             return True
-        is_slip = said.isalpha() and len(said) > 2 and not (self.is_thing(said) or self._is_verb(said))
+        is_slip = said.isalpha() and len(said) > 2 and not (self.is_thing(said) or self.is_verb(said))
         return is_slip and OSA.distance(said, written) <= 1 + (len(said) >= _LONG_WORD)
 
     def as_said(self, written: Words, clause: Clause, restated: Words) -> Words:
@@ -147,7 +173,7 @@ class Utterance:
             is_plain
             and word not in english.ELSEWHERE
             and not count_of(word)
-            and (self.is_thing(word) or not self._is_verb(word))
+            and (self.is_thing(word) or not self.is_verb(word))
         )
 
     def _clauses(self) -> Iterator[Clause]:
@@ -165,7 +191,10 @@ class Utterance:
                 opener, words = (*opener, words[0]), words[1 + (words[1:2] == (",",)) :]
             if words:
                 is_demanded = demands and bool({"and", "or"} & {*opener})
-                yield Clause(words, opener, sentence, corrects, is_demanded)
+                is_subject = (
+                    self.is_thing(words[0]) and not self.is_verb(words[0]) and bool({"is", "are"} & {*words[1:4]})
+                )
+                yield Clause(words, opener, sentence, corrects, is_demanded, is_subject)
                 demands = is_demanded or bool(_DEMANDS & {*opener, *words})
                 opener, corrects, has_begun = (), False, True
             opener += self.words[at : at + is_break]
@@ -194,7 +223,7 @@ class Utterance:
         item = following[: english.position(following, _SENTENCE_ENDS | _CONNECTIVES | english.JOINERS)]
         if not item or (english.COPULAS & {*item} and not {"that", "which"} & {*item[1:]}):
             return False
-        is_command = self._is_verb(item[0]) and bool((english.DETERMINERS | english.PRONOUNS) & {*item[1:2]})
+        is_command = self.is_verb(item[0]) and bool((english.DETERMINERS | english.PRONOUNS) & {*item[1:2]})
         is_phrase = self._is_determiner(item[0]) or self.is_thing(item[0])
         return is_phrase and not is_command and any(map(self.is_thing, item))
 
