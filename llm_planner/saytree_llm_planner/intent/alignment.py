@@ -75,7 +75,12 @@ class _Homes:
         )
         if clauses[home].is_remark and (is_echo or (statement.mood is Mood.TELL and not is_asked)):
             return Statement(Mood.SO, statement.words, home)
-        if statement.mood is Mood.ENSURE and said[0] in ("no", "nothing") and statement.words[0] == "it" and said[1:]:
+        is_exception = said[0] in ("no", "not", "nothing") and said[1:] and not self._utterance.has_verb(clauses[home])
+        if (
+            is_exception
+            and (statement.mood is Mood.ENSURE or statement.words[0] in ("exclude", "except"))
+            and "but" in clauses[home].opener
+        ):
             return Statement(Mood.NEVER, said[1:], home)  # "a drink, but nothing sweet"
         is_insisted = is_insisted or not is_asked
         mood = Mood.ENSURE if is_wish or (statement.mood is Mood.TELL and is_insisted) else statement.mood
@@ -83,8 +88,14 @@ class _Homes:
             return Statement(mood, said[said.index("where") :], home)
         if is_condition and "unless" in clauses[home].opener and not self._has_else:
             statement = _with_unless(statement, clauses[home])
-        statement = Statement(mood, _with_object(statement, clauses[home]), home)
+        statement = Statement(mood, self._without_invented_place(_with_object(statement, clauses[home])), home)
         return replace(statement, words=_with_source(_with_relative_in_place(statement.words, said), said))
+
+    def _without_invented_place(self, words: english.Words) -> english.Words:
+        """The model may carry "everything in cupboard" over from its examples."""
+        is_placed = words[1:3] == ("everything", "in") and words[3:] and "everything" in self._utterance.words
+        is_invented = is_placed and not (self._utterance.has(words[3]) or self._utterance.is_thing(words[3]))
+        return (*words[:2], *words[4:]) if is_invented else words
 
     def _overlap(self, statement: Statement, clause: Clause) -> float:
         content = {word for word in statement.words if word not in english.FUNCTION_WORDS - {"on", "off"}}

@@ -23,7 +23,7 @@ from saytree_llm_planner.words import stem, word_set
 
 SURE_OF_REQUEST = 0.55
 SURE_OF_HINT = 0.45
-SURE_OF_REMEDY = 0.6
+SURE_OF_REMEDY = 0.65
 _OFTEN_MISTYPED = word_set("the and please you")
 _OF_TIME = word_set("tomorrow tonight seconds minute minutes hour hours clock twice times noon")
 _NO_REQUEST = word_set("whatever whichever any either")
@@ -49,7 +49,7 @@ class Audit:
         """Raise a Refusal or a Question that quotes the words at fault."""
         clauses = self.referents.utterance.clauses
         if self.referents.request.is_remedy:
-            self._check_wanted(english.text_of(self.referents.utterance.words), self.readings, SURE_OF_REMEDY)
+            self._check_helps(english.text_of(self.referents.utterance.words), self.readings[0])
             return
         for at, clause in enumerate(clauses):
             homed = [each for each in self.readings if each.statement.clause == at]
@@ -69,7 +69,7 @@ class Audit:
             is_passed_over = is_passed_over and clause.words[0] not in _NO_REQUEST
             if homed:
                 self._check_action(clause, leftovers, homed)
-            elif is_passed_over and _is_order(clause, leftovers) and stem(clause.words[0]) in self.skills.verbs:
+            elif is_passed_over and _is_order(clause, leftovers) and stem(clause.order[0]) in self.skills.verbs:
                 raise unclear(repr(str(clause)))
             elif is_passed_over and self.judge.is_request(str(clause)) > SURE_OF_REQUEST:
                 raise self.reader.unable(str(clause))
@@ -163,7 +163,16 @@ class Audit:
 
     def _check_wanted(self, wish: str, doing: Sequence[Reading], sure_of: float) -> None:
         deed = " and ".join(map(self._deed, doing))
-        sureness = self.judge.is_wanted(wish, deed)
+        self._insist(wish, deed, self.judge.is_wanted(wish, deed), sure_of)
+
+    def _check_helps(self, trouble: str, remedy: Reading) -> None:
+        """The judge is told who Ann is, or what the pump is for."""
+        described = self.referents.lexicon.description(remedy.choices[0][0][0], with_kinds=False)
+        is_brought = len(remedy.choices) > 1
+        idea = f"bring the {described}" if is_brought else remedy.skill.phrase([f"the {described}"])
+        self._insist(trouble, self._deed(remedy), self.judge.helps(trouble, idea), SURE_OF_REMEDY)
+
+    def _insist(self, wish: str, deed: str, sureness: float, sure_of: float) -> None:
         if sureness < sure_of and not (sureness > WORTH_ASKING and self.referents.request.confirm(f"Shall I {deed}?")):
             raise self.reader.unable(wish)
 
@@ -202,7 +211,8 @@ class Audit:
 
 def _is_order(clause: Clause, leftovers: Sequence[str]) -> bool:
     """ "Closing time" is none."""
-    return clause.words[0] in leftovers and not clause.words[0].endswith("ing")
+    is_heading = clause.words[0].endswith("ing") and not clause.opener and len(clause.words) <= 2
+    return clause.order[0] in leftovers and not is_heading
 
 
 def _actions_of(reading: Reading) -> Sequence[Action]:

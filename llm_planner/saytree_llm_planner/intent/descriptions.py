@@ -1,5 +1,6 @@
 """Which entities a description fits: by the world's own words, or failing that by what the model takes it to mean."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence, Set
 from dataclasses import dataclass, replace
 
@@ -14,16 +15,17 @@ from saytree_llm_planner.intent.lexicon import Lexicon
 from saytree_llm_planner.intent.noun_phrases import NounPhrase, parse_noun_phrases
 from saytree_llm_planner.intent.skills import State
 from saytree_llm_planner.intent.structure import unclear
-from saytree_llm_planner.intent.thesaurus import CONTAINERS, INCIDENTAL, PAST_FORMS, PEOPLE, PREMISES
+from saytree_llm_planner.intent.thesaurus import CONTAINERS, INCIDENTAL, LEAST, MOST, PAST_FORMS, PEOPLE, PREMISES
 from saytree_llm_planner.words import stem
 
 SURE_OF_THING = 0.7
-SURE_OF_USE = 0.6
+SURE_OF_USE = 0.55
 SURE_OF_SIBLING = 0.93
 WORTH_ASKING = 0.3
 MOST_SUSPECTS = 3
 ALL_ARE_OFFERED = 20
 MOST_OF_A_KIND = 8
+_MEASURE = re.compile(r"(\d+(?:\.\d+)?) ?(kg|g|lb|mm|cm|m|ml|l)\b")
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,7 +98,11 @@ class Descriptions:
             is_kind = "someone" in phrase.words and not there  # "someone in the family"
             pool = pool & (places if is_kind else there)
         purposeless = NounPhrase(phrase.head)
-        found = self.by_words(phrase, self._lexicon.pool(tag)) or self._without_incidentals(phrase, tag)
+        found = (
+            self.by_words(phrase, self._lexicon.pool(tag))
+            or self._without_incidentals(phrase, tag)
+            or self._extreme(phrase, pool)
+        )
         if not found and "for" in phrase.words and len(named := self.by_words(purposeless, pool)) == 1:
             found = named if not purposeless.is_vague else found  # "the sugar for my coffee"
         if found and not phrase.is_vague and not self.named(phrase):
@@ -131,6 +137,20 @@ class Descriptions:
         plain = NounPhrase(tuple(word for word in phrase.words if word not in INCIDENTAL or self._lexicon.knows(word)))
         found = self.by_words(plain, self._lexicon.pool(tag)) if not plain.is_vague else set()
         return found if len(found) == 1 or (phrase.quantity == "any" and "cold" not in phrase.words) else set()
+
+    def _extreme(self, phrase: NounPhrase, pool: Set[str]) -> Set[str]:
+        """ "The heaviest weight", where the names or descriptions each give one number, in one unit."""
+        plain = NounPhrase(tuple(word for word in phrase.words if word not in MOST | LEAST))
+        names = self.by_words(plain, pool) if plain.words != phrase.words and plain.content else ()
+        sizes = {name: {*_MEASURE.findall(self._lexicon.description(name).lower())} for name in names}
+        if (
+            not sizes
+            or any(len(each) != 1 for each in sizes.values())
+            or len({unit for each in sizes.values() for _, unit in each}) > 1
+        ):
+            return set()
+        pick = max if MOST & {*phrase.words} else min
+        return {pick(sizes, key=lambda name: float(min(sizes[name])[0]))}
 
     def _each_by_words(self, words: Words, pool: Set[str]) -> set[str]:
         if english.SPEAKER & {*words}:
@@ -176,7 +196,9 @@ class Descriptions:
 
         def meant(name: str) -> float:
             if is_by_use:
-                return self._judge.is_wanted(f"{need}I need {text}", f"bring the {spoken(name)} to you")
+                return self._judge.serves(
+                    f"{need}I need {text}", spoken(name), self._lexicon.description(name, with_kinds=False)
+                )
             # Told that both are sodas, the judge takes one brand for another.
             return self._judge.is_meant(text, self._lexicon.description(name, with_kinds=phrase.head != phrase.words))
 

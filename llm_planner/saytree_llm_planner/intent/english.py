@@ -73,7 +73,7 @@ _AFTER_IS = (
 )
 """After these, "the heater's" is no possessive."""
 _FILLER = re.compile(
-    r"(?i)\b((for |just )?a (moment|second|sec)|after all|by the way|while you are (at it|there)|one or the other"
+    r"(?i)\b((for |just )?a (moment|second|sec)|(?<=here )a minute|after all|by the way|while you are (at it|there)|one or the other"
     r"|(it )?does(n'?t| not) matter( which( one)?)?"
     r"|(take care of|see to|deal with|handle|sort) (it|that|this)( out)?|for now|any ?more|any longer)(?=\s*([.,;!?]|$))"
 )
@@ -92,6 +92,7 @@ def words_in(text: str) -> Words:
     text = re.sub(r"(?i)\b((?:all|every\w*) (?:the )?(?:\w+ )?)(?<!the )bar (?=the )", r"\1except ", text)
     text = re.sub(r"(?i)\bonly (?=(after|once|when|if)\b)", "", text)
     text = re.sub(r"(?i)(?<=[,;.] )((and |but )?if not) (?=\w)", r"\1, ", text)
+    text = re.sub(r"(?i)\bapart from\b", "except", text)
     text = _FILLER.sub("", text)
     pieces = re.split(r"(\d*\.\d+)", text.replace("%", " percent"))
     return tuple(word for at, piece in enumerate(pieces) for word in ([piece] if at % 2 else tokens(piece)))

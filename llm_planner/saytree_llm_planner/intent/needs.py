@@ -57,8 +57,15 @@ def remedies(
 
     yield from best_of(at_hand)  # what is wrong with a thing is most often mended on that thing
     if names := lexicon.in_order(commands):
-        first, *others = (names[at] for at in judge.nearest_to_need(wanted, [*map(lexicon.description, names)]))
-        for among in ([first], others[:MOST_REMEDIES]):
+        # A guess such as "mop" may be the verb of a command, and no thing.
+        told = [
+            f"{lexicon.description(name)}: {', '.join(commands[name])}"
+            if name not in served
+            else lexicon.description(name)
+            for name in names
+        ]
+        first, *others = (names[at] for at in judge.nearest_to_need(wanted, told))
+        for among in ([first], others[:1], others[1:MOST_REMEDIES]):
             yield from best_of({label: command for name in among for label, command in commands[name].items()})
 
 

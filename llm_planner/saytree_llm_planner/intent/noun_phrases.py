@@ -48,6 +48,7 @@ class NounPhrase:
         skipped = english.DETERMINERS | english.OTHER | {"of"}
         first = next((at for at, word in enumerate(self.words) if word not in skipped), len(self.words))
         is_alone = first == len(self.words) - 1 and first > 0 and self.words[first] != "one"
+        is_alone = is_alone and not (self.words[first - 1] == "the" and self.words[first].isdecimal())  # "not the 13"
         is_measure = "".join(self.words[first : first + 1]).isdecimal() and not self.is_plural  # "the 13 mm wrench"
         return self.words[first : first + 1] if (first < len(self.words) - 1 and not is_measure) or is_alone else ()
 

@@ -121,9 +121,9 @@ class IntentPlanner:
         written = {stem(word) for statement in statements for word in statement.words}
         is_plain = statements and utterance.is_plain
         return [
-            re.sub(r"^\w+ing\b", lambda verb: stem(verb[0]), str(clause))
+            re.sub(r"^\w+ing\b", lambda verb: stem(verb[0]), english.text_of(clause.order))
             for at, clause in enumerate(clauses if is_plain else ())
-            if at not in homes and stem(clause.words[0]) in self._skills.verbs - written
+            if at not in homes and stem(clause.order[0]) in self._skills.verbs - written
         ]
 
     def _answered(self, words: english.Words) -> Request | None:

@@ -105,8 +105,11 @@ class Referents:
     def _phrases(self, words: Words, tag: str | None) -> tuple[list[NounPhrase], bool]:
         if self.lexicon.named(words):  # a name may itself hold an "and" or an "on"
             return [NounPhrase(words)], False
-        phrases, is_choice = parse_noun_phrases(words)
         pool = self.lexicon.pool(tag)
+        plain = NounPhrase(tuple(word for word in words if word != "beside"))
+        if "beside" in words[1:-1] and len(self.descriptions.by_words(plain, pool)) == 1:  # "the desk next to the door"
+            return [plain], False
+        phrases, is_choice = parse_noun_phrases(words)
         for at, phrase in enumerate(phrases):  # "racks A and C", "the red and green crates"
             fuller = [(*phrases[0].content[:1], *phrase.words), (*phrase.words, *phrases[-1].content[-1:])]
             if len(phrases) > 1 and len(phrase.words) == 1 and not self.descriptions.named(phrase) & pool:

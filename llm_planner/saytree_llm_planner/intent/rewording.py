@@ -75,7 +75,8 @@ class Rewording:
         yield from _as_result(verb, rest)
         where_at = position(rest, english.LOCATIVE | {"here"}, 1)
         is_mess = MESS & {*rest[:where_at]} or (
-            rest[:1] == ("up",) and self._referents.fit(rest[1:where_at] or rest, None) < POINTED
+            (rest[:1] == ("up",) or {"from", "off"} & {*rest})
+            and self._referents.fit(rest[rest[0] == "up" : where_at] or rest, None) < POINTED
         )
         if (
             (Family.CLEAN in families or verb == "clear") and is_mess and where_at < len(rest)

@@ -28,6 +28,7 @@ _RELATIVE = word_set("which what whatever whichever where")
 _TIMING = word_set("then before after once when")
 _ASKS = word_set("what where which who how why is are do does")
 _PADDING = re.compile(r"^((first|next|now|also|please|sorry|,) )+|( (first|next|right (now|away)|,))+$")
+_NO_STATEMENT = word_set("nothing actually no sorry only oh hang on ,")
 _LINGERING = re.compile(
     r"(end up )?(hang|hover|linger|loiter|stay|stand|remain)(ing)?( (around|about|at|near|by|in))+ "
 )
@@ -128,7 +129,7 @@ class Parser:
                 return
         if mood is Mood.NEVER and (lingering := _LINGERING.match(text)):
             yield Statement(Mood.ENSURE, ("you", "are", "not", "at", *words[len(lingering[0].split()) :]))
-        elif words and words != ("nothing",):
+        elif not {*words} <= _NO_STATEMENT:
             yield Statement(mood, words)
 
     def _second(self, mood: Mood, left: Words, right: Words) -> tuple[Mood, Words] | None:

@@ -86,6 +86,7 @@ PEOPLE = word_set(
     "guest guests customer customers visitor visitors colleague colleagues team crew kid kids child children boy girl"
 )
 MESS = word_set("mess spill spillage crumbs dust dirt stain stains puddle")
+MOST, LEAST = word_set("heaviest biggest largest longest"), word_set("lightest smallest shortest")
 PREMISES = word_set("shop workshop building house place premises site")
 """Where everything is, unless the world has such a place."""
 OPPOSITES = {

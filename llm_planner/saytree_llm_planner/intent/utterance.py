@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import dropwhile, pairwise
 
 from rapidfuzz.distance import OSA
 
@@ -31,6 +32,8 @@ _ONLY_MANNERS = re.compile(
     r"(you (can|could|would|will|please|do not mind|have time|get a)|possible|need be"
     r"|you (prefer|like|want)|(it|that) is (ok|okay|fine|alright|possible|easier|not too))\b"
 )
+_BEFORE_AN_ORDER = word_set("you have can could would will please also just")
+_PAST = word_set("left came went said broke fell spilt")
 _ELLIPSIS = re.compile(r"so|((it|they|there) (is|are|has|have) )?not( there| one| any)?")
 """What follows an "if" that only means "else"."""
 _LONG_WORD = 7
@@ -55,6 +58,11 @@ class Clause:
     @cached_property
     def stems(self) -> frozenset[str]:
         return frozenset(stem(PAST_FORMS.get(word, word)) for word in self.words)
+
+    @property
+    def order(self) -> Words:
+        """Without an opening "could you please" or "you have"."""
+        return tuple(dropwhile(lambda word: word in _BEFORE_AN_ORDER, self.words)) or self.words
 
     @property
     def is_condition(self) -> bool:
@@ -84,7 +92,15 @@ class Clause:
             or self.words[0] in _SUBJECTS | english.DEFINITE
             or self.words[:2] == ("everything", "is")
         )
-        tells = self.words[0] in _SUBJECTS | {"my", "our"} or bool(english.COPULAS & {*self.words})
+        is_past = any(
+            word in _PAST or (word[4:] and word.endswith("ed") and before not in english.DETERMINERS)
+            for before, word in pairwise(self.words[1:])
+        )
+        tells = (
+            self.words[0] in _SUBJECTS | {"my", "our"}
+            or bool(english.COPULAS & {*self.words})
+            or (is_past and not english.TOWARDS & {*self.words})
+        )
         return opens and tells and not (_WISHES & {*self.words} or "to be" in str(self) or self.words[-1] == "too")
 
 
