@@ -57,6 +57,18 @@ def test_plain_words_need_one_call(ward, said, restated, done):
         ("All the linen to bed 1, except the towel", "bring all linen to bed 1 except towel", [BLANKET]),
         ("All the linen to bed 1. Don't touch the towel.", "bring all linen to bed 1", [BLANKET]),
         ("If the key is at bed 2, take it and ring the chime", "if key is at bed 2: take it; ring chime", []),
+        ("Unless the jug is at bed 2, ring the chime", "if jug is at bed 2: ring chime", []),
+        (
+            "Bring all the linen to bed 1, but not the towel",
+            "bring all linen to bed 1; never bring towel to bed 1",
+            [BLANKET],
+        ),
+        ("I need the key at bed 1", "bring key at bed 1 to me", [KEY_1]),
+        ("Bring the blankit to bed 1", "bring blanked to bed 1", [BLANKET]),
+        ("Bring the jug to bed 1... hang on, no, the key", "bring jug to bed 1; else: bring key to bed 1", [KEY_1]),
+        ("Take the jug to the man in bed 1", "bring jug to man in bed 1", [JUG_1]),
+        ("Bring the jug to bed 1 without touching the key", "bring jug to bed 1 without touching key", [JUG_1]),
+        ("Get the night light going", "get night light going", [LIGHT]),
         ("The jug is at bed 2. Ring the chime.", "jug is at bed 2; ring chime", ["Chime()"]),
     ],
 )
@@ -68,6 +80,17 @@ def test_code_mends_the_slips_that_it_can_see(ward, said, restated, done):
 def test_a_clause_that_the_model_skipped_is_restated_alone(ward, model_server):
     model_server.replies["ring the chime"] = "ring chime"
     result = ward.hear("Bring the jug to bed 1, then ring the chime", "bring jug to bed 1", "yes")
+    assert deliveries(result) == [JUG_1, "Chime()"]
+
+
+def test_to_wait_somewhere_takes_nothing_back(ward):
+    result = ward.hear("Bring the jug to bed 1, then wait by bed 2", "bring jug to bed 1; wait by bed 2", "yes")
+    assert calls(result)[-2:] == [JUG_1, "Drive(bed_2)"]
+
+
+def test_a_clause_of_timing_is_not_passed_over(ward, model_server):
+    model_server.replies["ring the chime"] = "ring chime"
+    result = ward.hear("Bring the jug to bed 1 before you ring the chime", "bring jug to bed 1")
     assert deliveries(result) == [JUG_1, "Chime()"]
 
 
@@ -112,7 +135,6 @@ def test_a_thing_is_found_by_its_use(ward):
         ("Either take the jug or ring the chime", "take jug; ring chime", "question", "alternatives"),
         ("Take the jug and go to bed 1", "take jug or go to bed 1", "question", "alternatives"),
         ("Don't take the jug", "take jug", "question", "what not to do"),
-        ("Unless the jug is at bed 2, ring the chime", "if jug is at bed 2: ring chime", "question", "what not to do"),
         ("If it rains, take the jug", "take jug", "question", "condition"),
         ("Take the three items", "take three items", "question", "I know of 4"),
         ("Take it", "take it", "question", "'it'"),

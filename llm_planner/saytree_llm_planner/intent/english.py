@@ -43,8 +43,9 @@ COURTESIES = word_set(
     "thanks thank cheers hi hey hello ok okay robot can could would will should must shall do does did want wanted "
     "need needs like love mind let make sure ensure check verify confirm see tell whether know go goes ahead done kind "
     "so good great nice appreciate appreciated possible able help favour favor try remember forget lot much very bit "
-    "little how about wonder wondering hope if belongs belong ends end oh yes hmm um ouch oops ugh brr phew whoops oi anyway mate dear ya u first second last "
-    "next right"
+    "little how about wonder wondering hope if belongs belong ends end oh yes hmm um ouch oops "
+    "ugh brr phew whoops oi ow "
+    "anyway mate dear ya u first second last next right"
 )
 """Words that wrap a request and add nothing to it."""
 FUNCTION_WORDS = (
@@ -69,13 +70,16 @@ _LARGE_NUMBER = re.compile(
     r"([ -](one|two|three|four|five|six|seven|eight|nine))?)\b"
 )
 _AFTER_IS = (
-    r"(on|off|open|closed|shut|still|not|been|at|in|for|gone|got|all|about|too|so|a|an|the|already|looking|running)"
+    r"(on|off|open|closed|shut|still|not|been|at|in|for|gone|got"
+    r"|all|about|too|so|a|an|the|already|looking|running)"
 )
 """After these, "the heater's" is no possessive."""
 _FILLER = re.compile(
-    r"(?i)\b((for |just )?a (moment|second|sec)|(?<=here )a minute|after all|by the way|while you are (at it|there)|one or the other"
-    r"|(it )?does(n'?t| not) matter( which( one)?)?"
-    r"|(take care of|see to|deal with|handle|sort) (it|that|this)( out)?|for now|any ?more|any longer)(?=\s*([.,;!?]|$))"
+    r"(?i)\b((for |just )?a (moment|second|sec)|(?<=here )a minute|after all|by the way"
+    r"|while you are (at it|there)"
+    r"|one or the other|(it )?does(n'?t| not) matter( which( one)?)?"
+    r"|(take care of|see to|deal with|handle|sort) (it|that|this)( out)?"
+    r"|for now|any ?more|any longer)(?=\s*([.,;!?]|$))"
 )
 
 

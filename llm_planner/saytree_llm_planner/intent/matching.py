@@ -108,9 +108,9 @@ class Matcher:
             )
 
         def port_fit(phrase: Words, tag: str) -> float:
-            if phrase and all(is_spare(word) and not self._referents.lexicon.knows(word) for word in phrase):
-                if any(word not in english.FUNCTION_WORDS for word in phrase):
-                    return UNFIT  # "pump the tyres" says what to do, and not whose they are
+            is_of_the_verb = all(is_spare(word) and not self._referents.lexicon.knows(word) for word in phrase)
+            if is_of_the_verb and {*phrase} - english.FUNCTION_WORDS:
+                return UNFIT  # "pump the tyres" says what to do, and not whose they are
             return UNKNOWN if not phrase else amount_fit(phrase) if tag in quantities else fit(phrase, tag)
 
         for spoken_of in range(len(action.tags), max(len(action.tags) - 2, -1), -1):

@@ -36,6 +36,7 @@ def remedies(
     commands: dict[str, dict[str, str]] = {}
     for action in skills.of_family(Family.MOVE)[:1] if can_serve else ():
         commands = {name: {spoken(name): f"bring {spoken(name)} to me"} for name in lexicon.pool(action.tags[0])}
+    served = {*commands}
     named = {
         name
         for word in english.words_in(need)

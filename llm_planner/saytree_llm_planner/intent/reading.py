@@ -22,11 +22,12 @@ from saytree_llm_planner.intent.thesaurus import CONTAINERS, Family, are_at_odds
 from saytree_llm_planner.words import stem, stems, word_set
 
 SURE_OF_ACTION = 0.55
-SURE_OF_PARAPHRASE = 0.45
-"""The product of two judges' answers."""
 SURE_OF_CONDITION = 0.75
 WORTH_ASKING = 0.35
 MOST_JUDGED = 3
+_OF_HANDLING = frozenset({Family.MOVE, Family.TAKE, Family.GO})
+_SURE_OF_OWN_ACTION = 0.45
+"""Any deed is a little like putting or taking, and is seldom like a behavior of another kind."""
 _BEYOND_DOUBT = 0.8
 _TO_THE_SPEAKER = word_set("bring fetch get give hand pass serve")
 
@@ -76,7 +77,7 @@ class Reader:
             by_skill = {match.skill: match for match in (*matches, *loose)}
             said = families_of(stem(statement.words[0]), statement.words)
             possible = [m for s, m in by_skill.items() if isinstance(s, Action) and not are_at_odds(said, s.families)]
-            if match := self._judged(str(statement), possible, SURE_OF_PARAPHRASE):
+            if match := self._judged(str(statement), possible, SURE_OF_ACTION):
                 return self.linked(statement, match)
         if misfit := next((each for each in matches if each.evidence > HINTED and UNFIT in each.fits), None):
             return self.linked(statement, misfit)  # most likely a Refusal that names the thing
@@ -177,6 +178,9 @@ class Reader:
         chosen = max(scores, key=scores.__getitem__, default=None)
         if chosen is None or scores[chosen] < WORTH_ASKING:
             return None
+        skill = possible[chosen].skill
+        if sure_of == SURE_OF_ACTION and isinstance(skill, Action) and not skill.families & _OF_HANDLING:
+            sure_of = _SURE_OF_OWN_ACTION
         is_meant = scores[chosen] > sure_of or self._referents.request.confirm(f"Do you mean: {deeds[chosen]}?")
         return possible[chosen] if is_meant else None
 

@@ -1,6 +1,6 @@
 """Other ways to put a statement, for English idioms that stand for moving a thing, and for the person's own verb."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 
 from saytree_llm_planner.commands import placings
 from saytree_llm_planner.intent import english
@@ -63,11 +63,9 @@ class Rewording:
         goal_at = position(things, english.PLACING, 1)
         if Family.EMPTY in families and goal_at < len(things) and things[0] not in english.EVERY:
             yield ("bring", "everything", "from", *things[:goal_at], "to", *things[goal_at + 1 :])
-        if verb == "clear" and goal_at >= len(things) and not self._holds_anything(things):
+        if verb == "clear" and goal_at >= len(things) and not self._things_at(things):
             yield ("clean", *things)
-        if rest[-2:] == ("to", "me") and "at" in rest and not self._referents.speakers:  # "bring me tea at the bar"
-            at = rest.index("at")
-            yield from [] if self._holds_anything(rest[at + 1 : -2]) else [(verb, *rest[:at], "to", *rest[at + 1 : -2])]
+        yield from self._without_speaker(verb, rest, said)
         if Family.DISCARD in families and self._is_thrown_away(verb, rest):
             yield ("bring", *things[: position(things, _INTO, 1)], "to", "trash")
         if Family.RELEASE in families and goal_at >= len(things):
@@ -104,9 +102,22 @@ class Rewording:
             wanted = rest[:-2] if rest[-2:] == ("for", "me") else rest
             yield ("bring", *(word for word in wanted if word not in english.SPEAKER), "to", "me")
 
-    def _holds_anything(self, place: Words) -> bool:
-        names = self._referents.descriptions.by_words(NounPhrase(place), self._referents.lexicon.pool(None))
-        return any(at in names for _, at in placings(self._referents.facts))
+    def _without_speaker(self, verb: str, rest: Words, said: Words) -> Iterator[Words]:
+        """To "I need the jam on the tray" and "bring me tea at the bar", the model adds a needless "to me"."""
+        at = position(rest, word_set("at on in"), 1)
+        if rest[-2:] != ("to", "me") or at >= len(rest) - 3:
+            return
+        thing, place = rest[:at], rest[at + 1 : -2]
+        is_destination = "me" not in said or (rest[at] == "at" and not self._referents.speakers)
+        if is_destination and self._named(place) and not self._named(thing) & self._things_at(place):
+            yield (verb, *thing, "to", *place)
+
+    def _named(self, words: Words) -> Set[str]:
+        return self._referents.descriptions.by_words(NounPhrase(words), self._referents.lexicon.pool(None))
+
+    def _things_at(self, place: Words) -> set[str]:
+        names = self._named(place)
+        return {thing for thing, at in placings(self._referents.facts) if at in names}
 
     def _is_thrown_away(self, verb: str, rest: Words) -> bool:
         """Whether the world has a place for trash, and the words name no other."""

@@ -115,7 +115,7 @@ class Parser:
             mood is Mood.DO
             and words[at + 2 :]
             and words[at + 1].endswith("ing")
-            and self._is_verb(words[at + 1])
+            and not self._is_thing(words[at + 1])
             and "," in joiners
         ):
             yield from self._parts(mood, words[:at], joiners)

@@ -82,8 +82,9 @@ INCIDENTAL = word_set(
 )
 """They seldom tell one thing from another, so they may be passed over if the world has no use for them."""
 PEOPLE = word_set(
-    "someone somebody man men woman women lady ladies gentleman gentlemen guy guys person people folks couple family friend friends "
-    "guest guests customer customers visitor visitors colleague colleagues team crew kid kids child children boy girl"
+    "someone somebody man men woman women lady ladies gentleman gentlemen guy guys person people folks couple "
+    "family friend friends guest guests customer customers visitor visitors "
+    "colleague colleagues team crew kid kids child children boy girl"
 )
 MESS = word_set("mess spill spillage crumbs dust dirt stain stains puddle")
 MOST, LEAST = word_set("heaviest biggest largest longest"), word_set("lightest smallest shortest")
