@@ -68,6 +68,13 @@ def test_plain_words_need_one_call(ward, said, restated, done):
         ("Bring the jug to bed 1... hang on, no, the key", "bring jug to bed 1; else: bring key to bed 1", [KEY_1]),
         ("Take the jug to the man in bed 1", "bring jug to man in bed 1", [JUG_1]),
         ("Bring the jug to bed 1 without touching the key", "bring jug to bed 1 without touching key", [JUG_1]),
+        (
+            "Bring the jug to bed 1, but only after you ring the chime",
+            "bring jug to bed 1; ring chime",
+            ["Chime()", JUG_1],
+        ),
+        ("Don't bother with the key, bring the jug to bed 1", "never bring jug to bed 1", [JUG_1]),
+        ("Bring whatever is on the bed 2 to bed 1", "bring bed 2 to bed 1", [JUG_1]),
         ("Get the night light going", "get night light going", [LIGHT]),
         ("The jug is at bed 2. Ring the chime.", "jug is at bed 2; ring chime", ["Chime()"]),
     ],

@@ -3,6 +3,7 @@
 That is the order of "before" and "after", the reach of an "if", words that were taken back, and a dropped "don't".
 """
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from difflib import SequenceMatcher
@@ -61,6 +62,9 @@ class _Homes:
         home = max(range(len(clauses)), key=lambda at: (scores[at], at >= after, -at))
         self._taken.append(home)
         said = clauses[home].words
+        if statement.mood is Mood.NEVER and self._is_of_next_clause(statement, home):
+            self._taken[-1] += 1
+            return Statement(Mood.DO, statement.words, home + 1)
         is_insisted = _INSISTING & {*said} or ("check" in said and not {"if", "whether"} & {*said} and "that" in said)
         is_wish = statement.mood is Mood.SO and not clauses[home].is_remark
         is_asked = bool(_INQUIRING & {*said, *clauses[home].opener}) or said[0] in english.COPULAS | {
@@ -71,7 +75,9 @@ class _Homes:
         if statement.mood is Mood.TELL and not is_asked and self._utterance.is_verb(said[0]):
             return Statement(Mood.DO, said, home)  # an order that the model took for a question
         is_echo = (
-            statement.mood is Mood.DO and not self._utterance.is_verb(statement.words[0]) and is_state(statement.words)
+            statement.mood is Mood.DO
+            and not self._utterance.is_verb(statement.words[0])
+            and english.COPULAS & {*statement.words}
         )
         if clauses[home].is_remark and (is_echo or (statement.mood is Mood.TELL and not is_asked)):
             return Statement(Mood.SO, statement.words, home)
@@ -89,7 +95,19 @@ class _Homes:
         if is_condition and "unless" in clauses[home].opener and not self._has_else:
             statement = _with_unless(statement, clauses[home])
         statement = Statement(mood, self._without_invented_place(_with_object(statement, clauses[home])), home)
-        return replace(statement, words=_with_source(_with_relative_in_place(statement.words, said), said))
+        return replace(
+            statement, words=_with_source(_with_relative_in_place(_with_contents(statement.words, said), said), said)
+        )
+
+    def _is_of_next_clause(self, statement: Statement, home: int) -> bool:
+        """In "don't bother with the hat, take the coat", the model may put the one's "never" on the other."""
+        clause, *later = self._utterance.clauses[home:]
+        content = {stem(word) for word in statement.words if word not in english.FUNCTION_WORDS}
+        own_things = {
+            stem(word) for word in clause.words if word not in english.FUNCTION_WORDS and self._utterance.is_thing(word)
+        }
+        is_next = later and not later[0].is_negative and content <= later[0].stems and "or" not in later[0].opener
+        return bool(is_next and own_things and not content & clause.stems)
 
     def _without_invented_place(self, words: english.Words) -> english.Words:
         """The model may carry "everything in cupboard" over from its examples."""
@@ -143,6 +161,12 @@ def _with_relative_in_place(words: english.Words, said: english.Words) -> englis
     relative = said[spoken_at : english.position(said, english.TOWARDS, spoken_at)]
     is_dropped = not {*relative} & {*words[noun:]} - english.FUNCTION_WORDS and english.NEGATIONS & {*relative}
     return (*words[:noun], *relative, *words[noun:]) if is_dropped else words
+
+
+def _with_contents(words: english.Words, said: english.Words) -> english.Words:
+    """The model may take "whatever is on the tray" for the tray."""
+    found = re.search(r"\b(?:whatever|everything|anything|what) (?:that )?(?:is )?(on|in) the (\w+)", " ".join(said))
+    return (words[0], "everything", found[1], *words[1:]) if found and words[1:2] == (found[2],) else words
 
 
 def _with_source(words: english.Words, said: english.Words) -> english.Words:
@@ -232,7 +256,7 @@ def _ranks(clauses: Sequence[Clause]) -> list[float]:
         opener = {*clause.opener}
         sentence = [index for index, each in enumerate(clauses) if each.sentence == clause.sentence]
         earlier = [index for index in sentence if index < at and not clauses[index].is_remark]
-        leads = not earlier or bool({"and", "but", "then"} & opener)
+        leads = not earlier or (bool({"and", "but", "then"} & opener) and at < sentence[-1])
         is_timed = {"before", "after", "once", "when"} & opener and "that" not in opener
         end = next((i for i in sentence if i > at and {*clauses[i].opener} - {"and"}), sentence[-1] + 1)
         if {"before", "that"} <= opener or (at and ("first" in opener or clause.words[-1] in ("first", "beforehand"))):
@@ -256,6 +280,7 @@ def _dropped_prohibitions(lines: Sequence[Line], clauses: Sequence[Clause]) -> l
     for at, clause in enumerate(clauses):
         negation = english.position(clause.words, english.NEGATIONS)
         words = clause.words[negation + 1 :]
+        words = words[2:] if words[:2] == ("need", "to") else words
         other = english.position(words, english.OTHER)
         words = words[: words.index(",")] if "," in words[:other] and words[other:] else words  # "not that, the other"
         is_order = all(word in english.COURTESIES | english.MANNERS for word in clause.words[:negation])

@@ -82,6 +82,8 @@ class Audit:
         worded = {word for action in actions for word in self._wording_in(clause, action)}
         written = {*_OFTEN_MISTYPED, *self.referents.mentions.words, *worded}
         written |= english.RESTING
+        if any(stem(each.statement.words[0]) in map(stem, clause.words[2:]) for each in homed):
+            written |= {"give"}  # "give it a shake"
         if any(isinstance(reading.skill, State) for reading in homed):
             written |= _OF_STATES | {
                 word for each in homed for said in each.statement.words for word in OPPOSITES.get(said, ())

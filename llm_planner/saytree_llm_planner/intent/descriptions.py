@@ -21,6 +21,7 @@ from saytree_llm_planner.words import stem
 SURE_OF_THING = 0.7
 SURE_OF_USE = 0.55
 SURE_OF_SIBLING = 0.93
+BEYOND_DOUBT = 0.85
 WORTH_ASKING = 0.3
 MOST_SUSPECTS = 3
 ALL_ARE_OFFERED = 20
@@ -215,8 +216,12 @@ class Descriptions:
             for name in self._picks(need + text, suspects or candidates, is_by_use=phrase.is_vague):
                 scores[name] = meant(name)
                 passed = sum(score > enough for score in scores.values())
-                if passed == (search.wanted or MOST_OF_A_KIND) or len(scores) - passed > phrase.is_vague:
+                is_settled = not phrase.is_vague or len(scores) > 1 or scores[name] > BEYOND_DOUBT
+                if (passed >= (search.wanted or MOST_OF_A_KIND) and is_settled) or len(
+                    scores
+                ) - passed > phrase.is_vague:
                     break
+            scores = dict(sorted(scores.items(), key=lambda each: -each[1])[: search.wanted])
         if found := {name for name in scores if scores[name] > (SURE_OF_SIBLING if name in alike else enough)}:
             return found
         said, nearest = " ".join(phrase.content) or str(phrase), max(scores, key=scores.__getitem__, default="")

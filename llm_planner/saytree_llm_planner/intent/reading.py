@@ -152,7 +152,8 @@ class Reader:
             origins = {referents.conversation.origins.get(name, "") for choice in earlier[0] for name in choice}
             here = {name for name in referents.whereabouts if not referents.lexicon.tells_of("trash", [name])}
             is_released = Family.RELEASE in families_of(stem(statement.words[0]), statement.words)
-            usual = [here & pool, origins] if is_released else [origins] if "back" in statement.words else []
+            is_returned = "back" in statement.words and "the back" not in " ".join(referents.utterance.words)
+            usual = [here & pool, origins] if is_released else [origins] if is_returned else []
             usual += [{*referents.speakers}] if statement.words[0] in _TO_THE_SPEAKER else []
             if place := next((each for each in usual if len(each) == 1 and each <= pool), None):
                 return [tuple(place)]

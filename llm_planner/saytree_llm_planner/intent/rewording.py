@@ -23,6 +23,7 @@ _RESULTS = {
         "on going running": "switch on",
         "off": "switch off",
         "open": "open",
+        "ready": "prepare",
         "shut closed": "close",
         "low lower": "turn down",
         "high higher": "turn up",

@@ -141,4 +141,6 @@ def families_of(verb: str, others: Collection[str] = ()) -> set[Family]:
 
 def are_at_odds(said: set[Family], offered: set[Family]) -> bool:
     """To turn up is not to turn on, whatever a judge may think."""
+    if said == {Family.TAKE} and Family.MOVE in offered:
+        return True
     return not said & offered and any(said & group and offered & group for group in _AT_ODDS)

@@ -50,7 +50,7 @@ class Clause:
     """Whether it takes back some of the clause before: "no wait, the tray"."""
     is_demanded: bool = False
     """Whether it goes on with a "make sure" or an "if", and so is no remark."""
-    opens_with_thing: bool = False
+    has_subject: bool = False
 
     def __str__(self) -> str:
         return text_of(self.words)
@@ -88,7 +88,7 @@ class Clause:
         is_news = self.words[0] in ("a", "an") and not {"that", "which", "who"} & {*self.words}
         opens = (
             is_news
-            or self.opens_with_thing
+            or self.has_subject
             or self.words[0] in _SUBJECTS | english.DEFINITE
             or self.words[:2] == ("everything", "is")
         )
@@ -207,14 +207,17 @@ class Utterance:
                 opener, words = (*opener, words[0]), words[1 + (words[1:2] == (",",)) :]
             if words:
                 is_demanded = demands and bool({"and", "or"} & {*opener})
-                is_subject = (
-                    self.is_thing(words[0]) and not self.is_verb(words[0]) and bool({"is", "are"} & {*words[1:4]})
-                )
-                yield Clause(words, opener, sentence, corrects, is_demanded, is_subject)
+                yield Clause(words, opener, sentence, corrects, is_demanded, self._has_subject(words))
                 demands = is_demanded or bool(_DEMANDS & {*opener, *words})
                 opener, corrects, has_begun = (), False, True
             opener += self.words[at : at + is_break]
             sentence += bool(_SENTENCE_ENDS & {*self.words[at : at + is_break]})
+
+    def _has_subject(self, words: Words) -> bool:
+        """Of a clause with no article before it: "lathe 1 is full", "night shift left a mess"."""
+        is_past = any(word in _PAST and before not in english.FUNCTION_WORDS for before, word in pairwise(words[1:4]))
+        is_state = self.is_thing(words[0]) and bool({"is", "are"} & {*words[1:4]})
+        return (is_state or is_past) and not self.is_verb(words[0])
 
     def _opens_prohibition(self, at: int) -> bool:
         return self.words[at] == "without" and "".join(self.words[at + 1 : at + 2]).endswith("ing")
