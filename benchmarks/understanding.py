@@ -4,9 +4,9 @@ python benchmarks/understanding.py [SUITE_DIR ...] [--job DIR] [--xml-every N] [
 python benchmarks/understanding.py --growth
 
 A suite is a folder with cases.jsonl, and with library.yaml and world.yaml unless it is for the stock desk. The default
-is every folder in benchmarks/suites; that of painting needs --job, the job of Kim et al. `xml` is slow, so it gets
-every Nth case, and the last column compares the two planners' medians on just those. --growth times the same sentences
-in worlds of 100 and 1,000 entities.
+is every folder in benchmarks/suites, which no design was tuned on; that of painting needs --job, the job of Kim et al.
+Those in benchmarks/tuning were tuned on. `xml` is slow, so it gets every Nth case, and the last column compares the two
+planners' medians on just those. --growth times the same sentences in worlds of 100 and 1,000 entities.
 """
 
 import argparse
@@ -71,7 +71,7 @@ def compare(folder: Path, options: Options, xml_every: int) -> None:
 
 
 def growth(options: Options) -> None:
-    office = SUITES / "office"
+    office = SUITES.parent / "tuning" / "office"
     colours = ["red", "green", "blue", "black", "white", "grey", "brown", "pink", "purple", "golden"]
     materials = ["steel", "wooden", "plastic", "rubber", "paper", "glass", "copper", "woollen", "ceramic", "leather"]
     nouns = ["ring", "plate", "hook", "rod", "spool", "clamp", "bracket", "funnel", "hinge", "tile"]

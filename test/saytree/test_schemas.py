@@ -23,8 +23,8 @@ def test_the_published_schemas_are_current():
 @pytest.mark.parametrize(
     ("name", "patterns"),
     [
-        ("library", ["test/fixtures/*/library.yaml", "benchmarks/suites/*/library.yaml"]),
-        ("world", ["test/fixtures/*/world.yaml", "benchmarks/suites/*/world.yaml", "simulation/*/worlds/*.yaml"]),
+        ("library", ["test/fixtures/*/library.yaml", "benchmarks/*/*/library.yaml"]),
+        ("world", ["test/fixtures/*/world.yaml", "benchmarks/*/*/world.yaml", "simulation/*/worlds/*.yaml"]),
         ("robot", ["config/*.yaml"]),
         ("painting_locations", ["test/fixtures/job/painting_locations.json"]),
         ("robot_profile", ["test/fixtures/job/robot_profile.json"]),

@@ -94,7 +94,8 @@ class _Homes:
             return Statement(mood, said[said.index("where") :], home)
         if is_condition and "unless" in clauses[home].opener and not self._has_else:
             statement = _with_unless(statement, clauses[home])
-        statement = Statement(mood, self._without_invented_place(_with_object(statement, clauses[home])), home)
+        words = _with_speaker(self._without_invented_place(_with_object(statement, clauses[home])), clauses)
+        statement = Statement(mood, words, home)
         return replace(
             statement, words=_with_source(_with_relative_in_place(_with_contents(statement.words, said), said), said)
         )
@@ -167,6 +168,18 @@ def _with_contents(words: english.Words, said: english.Words) -> english.Words:
     """The model may take "whatever is on the tray" for the tray."""
     found = re.search(r"\b(?:whatever|everything|anything|what) (?:that )?(?:is )?(on|in) the (\w+)", " ".join(said))
     return (words[0], "everything", found[1], *words[1:]) if found and words[1:2] == (found[2],) else words
+
+
+def _with_speaker(words: english.Words, clauses: Sequence[Clause]) -> english.Words:
+    """After "the key is on the hook, bring it over", the hook is no destination."""
+    at = english.position(words, english.TOWARDS)
+    thing, place = ({*part} - english.FUNCTION_WORDS for part in (words[1:at], words[at:]))
+    for clause in clauses if thing and place else ():
+        told = re.fullmatch(r"(.+) (?:is|are) (?:on|in|at) (.+)", str(clause))
+        is_only_here = not any(place <= {*each.words} for each in clauses if each is not clause)
+        if told and clause.is_remark and is_only_here and thing <= {*told[1].split()} and place <= {*told[2].split()}:
+            return (*words[:at], "to", "me")
+    return words
 
 
 def _with_source(words: english.Words, said: english.Words) -> english.Words:

@@ -172,7 +172,10 @@ class Audit:
         described = self.referents.lexicon.description(remedy.choices[0][0][0], with_kinds=False)
         is_brought = len(remedy.choices) > 1
         idea = f"bring the {described}" if is_brought else remedy.skill.phrase([f"the {described}"])
-        self._insist(trouble, self._deed(remedy), self.judge.helps(trouble, idea), SURE_OF_REMEDY)
+        deed, sureness = self._deed(remedy), self.judge.helps(trouble, idea)
+        if WORTH_ASKING < sureness < SURE_OF_REMEDY:
+            sureness = (sureness + self.judge.is_wanted(trouble, deed)) / 2
+        self._insist(trouble, deed, sureness, SURE_OF_REMEDY)
 
     def _insist(self, wish: str, deed: str, sureness: float, sure_of: float) -> None:
         if sureness < sure_of and not (sureness > WORTH_ASKING and self.referents.request.confirm(f"Shall I {deed}?")):

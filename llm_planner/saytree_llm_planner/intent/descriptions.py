@@ -18,7 +18,7 @@ from saytree_llm_planner.intent.structure import unclear
 from saytree_llm_planner.intent.thesaurus import CONTAINERS, INCIDENTAL, LEAST, MOST, PAST_FORMS, PEOPLE, PREMISES
 from saytree_llm_planner.words import stem
 
-SURE_OF_THING = 0.7
+SURE_OF_THING = 0.8
 SURE_OF_USE = 0.55
 SURE_OF_SIBLING = 0.93
 BEYOND_DOUBT = 0.85

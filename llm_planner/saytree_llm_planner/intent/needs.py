@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from saytree_behavior_lib.facts import Facts
 from saytree_behavior_lib.names import spoken
@@ -37,12 +38,8 @@ def remedies(
     for action in skills.of_family(Family.MOVE)[:1] if can_serve else ():
         commands = {name: {spoken(name): f"bring {spoken(name)} to me"} for name in lexicon.pool(action.tags[0])}
     served = {*commands}
-    named = {
-        name
-        for word in english.words_in(need)
-        if word not in english.FUNCTION_WORDS
-        for name in lexicon.singled_out(word)
-    }
+    nouns = (word for before, word in pairwise(("", *english.words_in(need))) if before != "to")
+    named = {name for word in nouns if word not in english.FUNCTION_WORDS for name in lexicon.singled_out(word)}
     at_hand: dict[str, str] = {}
     for action in (each for each in skills.actions if len(each.tags) == 1 and not each.families & _NO_REMEDY):
         pool = lexicon.pool(action.tags[0])

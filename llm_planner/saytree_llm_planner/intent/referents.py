@@ -150,6 +150,10 @@ class Referents:
             is_goal or english.TOWARDS & {*after_to} or any(map(str.isdecimal, after_to))
         )
         words = tuple(word for word in words if not (word in english.ELSEWHERE and self.lexicon.partly_named(word)))
+        if after_to and is_purpose:  # "something to keep me awake"
+            words = tuple(
+                word for at, word in enumerate(words) if word != "me" or words[at - 1] in english.PREPOSITIONS
+            )
         return bool(
             (after_to and not is_purpose) or (english.ELSEWHERE | {"where"} | english.SPEAKER - {"here"}) & {*words}
         )
@@ -221,7 +225,8 @@ class Referents:
         for clause in (each for each in self.utterance.clauses if each.is_remark):
             words = (w for w in clause.words if w not in english.FUNCTION_WORDS and w not in self.request.restatement)
             sets = ((self.lexicon.described(word) | self.lexicon.lacking(word)) & {*found} for word in words)
-            if "but" in clause.opener or any(0 < len(each) < len(found) for each in sets):
+            is_dislike = clause.is_negative and any(self.lexicon.described(word) & {*found} for word in clause.words)
+            if "but" in clause.opener or is_dislike or any(0 < len(each) < len(found) for each in sets):
                 return str(clause)
         return ""
 
@@ -262,7 +267,15 @@ class Referents:
 
     def antecedent(self, tag: str | None) -> Choices | None:
         pool = self.lexicon.pool(tag)
-        return next((each for each in reversed(self._salient()) if all({*choice} <= pool for choice in each)), None)
+        salient = (each for each in reversed(self._salient()) if all({*choice} <= pool for choice in each))
+        return next(salient, None) or self._named_earlier(pool)
+
+    def _named_earlier(self, pool: Set[str]) -> Choices | None:
+        """In "start the oven after putting the pie in it", the oven is spoken of first and read last."""
+        words = self.utterance.words
+        before = words[: words.index("it")] if "it" in words else ()
+        names = {name for word in before for name in self.lexicon.named([word])} & pool
+        return [tuple(names)] if len(names) == 1 else None
 
     def _is_in_hand(self, phrase: NounPhrase) -> bool:
         said = {*phrase.words, *phrase.place} - english.FUNCTION_WORDS
