@@ -1,7 +1,7 @@
 <?xml version="1.0"?>
 <package format="3">
   <name>saytree_construction</name>
-  <version>0.2.0</version>
+  <version>0.3.0</version>
   <description>From IFC and job files to rooms, maps and painting locations</description>
   <maintainer email="saytree@example.org">The saytree authors</maintainer>
   <license>Apache-2.0</license>

@@ -1,7 +1,7 @@
 <?xml version="1.0"?>
 <package format="3">
   <name>saytree_robot_bridges</name>
-  <version>0.2.0</version>
+  <version>0.3.0</version>
   <description>Robot capabilities over Nav2, MoveIt 2, CartesI/O and XBot2</description>
   <maintainer email="saytree@example.org">The saytree authors</maintainer>
   <license>Apache-2.0</license>

@@ -3,22 +3,18 @@
 That is the order of "before" and "after", the reach of an "if", words that were taken back, and a dropped "don't".
 """
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 from difflib import SequenceMatcher
 from itertools import pairwise
 
 from saytree_llm_planner.intent import english
-from saytree_llm_planner.intent.statements import Line, Mood, Statement, is_state, negated
+from saytree_llm_planner.intent.mending import mended, with_unless
+from saytree_llm_planner.intent.statements import Line, Mood, Statement
 from saytree_llm_planner.intent.thesaurus import families_of
 from saytree_llm_planner.intent.utterance import Clause, Utterance
 from saytree_llm_planner.words import stem, word_set
 
-_INSISTING = word_set("ensure sure verify confirm")
-_INQUIRING = word_set("if whether check tell see know look find wonder wondering what where which who how why")
-_OBJECTS = word_set("it them that this")
-_RELATIVE = word_set("that which without except")
 _REGARDLESS = word_set("regardless anyway way case finally afterwards after")
 
 
@@ -39,6 +35,8 @@ def statements_of(lines: Sequence[Line]) -> list[Statement]:
 
 
 class _Homes:
+    """Finds the clause that each statement restates."""
+
     def __init__(self, utterance: Utterance, *, has_else: bool) -> None:
         self._has_else = has_else
         self._utterance = utterance
@@ -61,44 +59,12 @@ class _Homes:
         after = self._taken[-1] if self._taken else 0
         home = max(range(len(clauses)), key=lambda at: (scores[at], at >= after, -at))
         self._taken.append(home)
-        said = clauses[home].words
         if statement.mood is Mood.NEVER and self._is_of_next_clause(statement, home):
             self._taken[-1] += 1
             return Statement(Mood.DO, statement.words, home + 1)
-        is_insisted = _INSISTING & {*said} or ("check" in said and not {"if", "whether"} & {*said} and "that" in said)
-        is_wish = statement.mood is Mood.SO and not clauses[home].is_remark
-        is_asked = bool(_INQUIRING & {*said, *clauses[home].opener}) or said[0] in english.COPULAS | {
-            "do",
-            "does",
-            "did",
-        }
-        if statement.mood is Mood.TELL and not is_asked and self._utterance.is_verb(said[0]):
-            return Statement(Mood.DO, said, home)  # an order that the model took for a question
-        is_echo = (
-            statement.mood is Mood.DO
-            and not self._utterance.is_verb(statement.words[0])
-            and english.COPULAS & {*statement.words}
-        )
-        if clauses[home].is_remark and (is_echo or (statement.mood is Mood.TELL and not is_asked)):
-            return Statement(Mood.SO, statement.words, home)
-        is_exception = said[0] in ("no", "not", "nothing") and said[1:] and not self._utterance.has_verb(clauses[home])
-        if (
-            is_exception
-            and (statement.mood is Mood.ENSURE or statement.words[0] in ("exclude", "except"))
-            and "but" in clauses[home].opener
-        ):
-            return Statement(Mood.NEVER, said[1:], home)  # "a drink, but nothing sweet"
-        is_insisted = is_insisted or not is_asked
-        mood = Mood.ENSURE if is_wish or (statement.mood is Mood.TELL and is_insisted) else statement.mood
-        if mood is Mood.TELL and "where" in said[:-1]:
-            return Statement(mood, said[said.index("where") :], home)
         if is_condition and "unless" in clauses[home].opener and not self._has_else:
-            statement = _with_unless(statement, clauses[home])
-        words = _with_speaker(self._without_invented_place(_with_object(statement, clauses[home])), clauses)
-        statement = Statement(mood, words, home)
-        return replace(
-            statement, words=_with_source(_with_relative_in_place(_with_contents(statement.words, said), said), said)
-        )
+            statement = with_unless(statement, clauses[home])
+        return mended(replace(statement, clause=home), self._utterance)
 
     def _is_of_next_clause(self, statement: Statement, home: int) -> bool:
         """In "don't bother with the hat, take the coat", the model may put the one's "never" on the other."""
@@ -110,83 +76,19 @@ class _Homes:
         is_next = later and not later[0].is_negative and content <= later[0].stems and "or" not in later[0].opener
         return bool(is_next and own_things and not content & clause.stems)
 
-    def _without_invented_place(self, words: english.Words) -> english.Words:
-        """The model may carry "everything in cupboard" over from its examples."""
-        is_placed = words[1:3] == ("everything", "in") and words[3:] and "everything" in self._utterance.words
-        is_invented = is_placed and not (self._utterance.has(words[3]) or self._utterance.is_thing(words[3]))
-        return (*words[:2], *words[4:]) if is_invented else words
-
     def _overlap(self, statement: Statement, clause: Clause) -> float:
         content = {word for word in statement.words if word not in english.FUNCTION_WORDS - {"on", "off"}}
         shared = sum(any(self._utterance.is_same(said, word) for said in clause.words) for word in content)
         verb, others = stem(statement.words[0]), {*statement.words}
         kin = families_of(verb, others)
         has_verb = verb in clause.stems or any(kin & families_of(each, clause.stems) for each in clause.stems)
-        is_negative = statement.mood is Mood.NEVER or bool((english.NEGATIONS | english.EXCEPTING) & others)
+        is_negative = statement.is_negative or bool(english.EXCEPTING & others)
         has_object = bool(shared - (verb in clause.stems) or english.PRONOUNS & {*clause.words})
         agrees = (clause.is_negative == is_negative) + (statement.mood is Mood.NEVER and clause.is_negative)
         thing = next((word for word in statement.words[1:] if word in content), "")
-        shared += (
-            clause.is_negative
-            and not is_negative
-            and -(not any(self._utterance.is_same(said, thing) for said in clause.words))
-        )
+        if clause.is_negative and not is_negative:  # "no tea for table 3" is not where its coffee was asked for
+            shared -= not any(self._utterance.is_same(said, thing) for said in clause.words)
         return shared + 1.6 * (has_verb and has_object) + agrees - 0.5 * clause.is_remark
-
-
-def _with_unless(condition: Statement, clause: Clause) -> Statement:
-    """The model may copy the state after "unless" as it stands, and so test for the opposite."""
-    is_copy = not clause.is_negative and {*condition.words} <= {*clause.words} and is_state(condition.words)
-    return replace(condition, words=negated(condition.words)) if is_copy else condition
-
-
-def _with_object(statement: Statement, clause: Clause) -> english.Words:
-    """The model may shorten "move it to the dock" to "move to dock", which is another action."""
-    verb, *rest = statement.words
-    pronouns = [word for said, word in pairwise(clause.words) if stem(said) == stem(verb) and word in _OBJECTS]
-    is_lost = {*rest} <= english.PARTICLES or rest[0] in english.TOWARDS | {"at"}
-    return (verb, *pronouns[:1], *rest) if is_lost else statement.words
-
-
-def _with_relative_in_place(words: english.Words, said: english.Words) -> english.Words:
-    """The model may drop "that is not heavy", or write it after the destination. People put "except …" there too."""
-    at, spoken_at = english.position(words, _RELATIVE, 2), english.position(said, _RELATIVE, 2)
-    goal = max((index for index, word in enumerate(words[:at]) if word in english.TOWARDS), default=0)
-    if goal and words[at : at + 1] == ("except",) and not english.EVERY & {*words[goal:]}:
-        return (*words[:goal], *words[at:], *words[goal:at])
-    if spoken_at == len(said) or said[spoken_at - 1] not in words[1 : at - (at < len(words))]:
-        return words
-    noun = words.index(said[spoken_at - 1], 1) + 1
-    if at < len(words):
-        return (*words[:noun], *words[at:], *words[noun:at])
-    relative = said[spoken_at : english.position(said, english.TOWARDS, spoken_at)]
-    is_dropped = not {*relative} & {*words[noun:]} - english.FUNCTION_WORDS and english.NEGATIONS & {*relative}
-    return (*words[:noun], *relative, *words[noun:]) if is_dropped else words
-
-
-def _with_contents(words: english.Words, said: english.Words) -> english.Words:
-    """The model may take "whatever is on the tray" for the tray."""
-    found = re.search(r"\b(?:whatever|everything|anything|what) (?:that )?(?:is )?(on|in) the (\w+)", " ".join(said))
-    return (words[0], "everything", found[1], *words[1:]) if found and words[1:2] == (found[2],) else words
-
-
-def _with_speaker(words: english.Words, clauses: Sequence[Clause]) -> english.Words:
-    """After "the key is on the hook, bring it over", the hook is no destination."""
-    at = english.position(words, english.TOWARDS)
-    thing, place = ({*part} - english.FUNCTION_WORDS for part in (words[1:at], words[at:]))
-    for clause in clauses if thing and place else ():
-        told = re.fullmatch(r"(.+) (?:is|are) (?:on|in|at) (.+)", str(clause))
-        is_only_here = not any(place <= {*each.words} for each in clauses if each is not clause)
-        if told and clause.is_remark and is_only_here and thing <= {*told[1].split()} and place <= {*told[2].split()}:
-            return (*words[:at], "to", "me")
-    return words
-
-
-def _with_source(words: english.Words, said: english.Words) -> english.Words:
-    """What is to come from a place must not be taken there."""
-    at = english.position(words, english.TOWARDS)
-    before = english.words_before(words[at + 1 : at + 2], said)
-    return (*words[:at], "from", *words[at + 1 :]) if before and before <= {"from", "off", "of"} else words
 
 
 def _without_false_alternatives(lines: Sequence[Line], utterance: Utterance) -> list[Line]:

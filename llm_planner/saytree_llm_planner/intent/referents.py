@@ -14,9 +14,10 @@ from saytree_behavior_lib.facts import Facts
 from saytree_llm_planner.commands import placings
 from saytree_llm_planner.intent import english
 from saytree_llm_planner.intent.conversation import Choices, Conversation, Doubt, Request
-from saytree_llm_planner.intent.descriptions import Descriptions, Search
+from saytree_llm_planner.intent.descriptions import Descriptions
 from saytree_llm_planner.intent.english import Words
 from saytree_llm_planner.intent.lexicon import Lexicon
+from saytree_llm_planner.intent.meanings import Search
 from saytree_llm_planner.intent.noun_phrases import NounPhrase, parse_noun_phrases
 from saytree_llm_planner.intent.utterance import Clause, Utterance
 from saytree_llm_planner.spoken_numbers import implied, stated
@@ -151,9 +152,7 @@ class Referents:
         )
         words = tuple(word for word in words if not (word in english.ELSEWHERE and self.lexicon.partly_named(word)))
         if after_to and is_purpose:  # "something to keep me awake"
-            words = tuple(
-                word for at, word in enumerate(words) if word != "me" or words[at - 1] in english.PREPOSITIONS
-            )
+            words = tuple(w for at, w in enumerate(words) if w != "me" or words[at - 1] in english.PREPOSITIONS)
         return bool(
             (after_to and not is_purpose) or (english.ELSEWHERE | {"where"} | english.SPEAKER - {"here"}) & {*words}
         )
@@ -189,11 +188,7 @@ class Referents:
 
     def _is_with_the_last(self, clause: Clause) -> bool:
         """In "we'd like cake at table 6, and some milk", the model's "to me" is that table."""
-        clauses = self.utterance.clauses
-        earlier = {word for each in clauses[: clauses.index(clause)] for word in each.words}
-        return bool(earlier & {"i", "we"}) or not (
-            english.FIRST_PERSON & {*clause.words} or self.utterance.has_verb(clause)
-        )
+        return not (english.FIRST_PERSON & {*clause.words} or self.utterance.has_verb(clause))
 
     def _described(self, phrase: NounPhrase, tag: str | None, wants_one: bool) -> Choices:
         quantity = phrase.quantity
@@ -210,7 +205,7 @@ class Referents:
         if len(found) > 1:
             found = [name for name in found if name not in self.mentions.left_alone]
         if len(found) > 1 and quantity == "any" and not count and (taste := self._taste(found)):
-            found = [self.descriptions.to_taste(phrase, taste, found, self.request.confirm)]
+            found = [self.descriptions.meanings.to_taste(phrase, taste, found, self.request.confirm)]
         choices = self._quantify(phrase, found, quantity, count)
         chosen = {name for choice in choices for name in choice}
         self.mentions.entities |= named

@@ -62,6 +62,10 @@ class Statement:
     def __str__(self) -> str:
         return text_of(self.words)
 
+    @property
+    def is_negative(self) -> bool:
+        return self.mood is Mood.NEVER or bool((english.NEGATIONS | {"except", "non"}) & {*self.words})
+
 
 Options = tuple[Statement, ...]
 """Statements of which one is enough."""

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from saytree_behavior_lib.errors import Question
 from saytree_llm_planner.intent import english
 from saytree_llm_planner.intent.alignment import statements_of
-from saytree_llm_planner.intent.statements import Line, Mood, Statement
+from saytree_llm_planner.intent.statements import Line, Statement
 from saytree_llm_planner.intent.thesaurus import OPPOSITES
 from saytree_llm_planner.intent.utterance import Clause, Utterance
 from saytree_llm_planner.words import word_set
@@ -35,14 +35,14 @@ def check_structure(utterance: Utterance, lines: Sequence[Line]) -> None:
         if homed and not clause.is_remark and not _is_negated_alike(clause, homed, clauses):
             raise unclear(f"what to do and what not to do in {str(clause)!r}")
     has_choice = any(len(options) > 1 for line in lines for options in (*line.condition, line.options))
-    has_choice |= any("or" in each.words and not _is_negative(each) for each in statements)
+    has_choice |= any("or" in each.words and not each.is_negative for each in statements)
     is_lost = any(map(_offers_choice, clauses)) and not has_choice and not any(line.is_else for line in lines)
     if is_lost or (has_choice and not _ALTERNATIVES & {*utterance.words}):
         raise unclear("which things are alternatives")
 
 
 def _is_negated_alike(clause: Clause, homed: Sequence[Statement], clauses: Sequence[Clause]) -> bool:
-    is_written = any(map(_is_negative, homed))
+    is_written = any(each.is_negative for each in homed)
     written = {word for statement in homed for word in statement.words}
     if any(word[2:] in written and word not in written for word in clause.words if word.startswith("un")):
         is_written = not is_written  # "unlocked" has become "not locked"
@@ -55,10 +55,6 @@ def _is_negated_alike(clause: Clause, homed: Sequence[Statement], clauses: Seque
     # The model may bring an exception in from another clause, or put "stay away" as "never".
     has_ground = _FORBIDDING & {*clause.words} or any(c.is_negative or _EXCEPTING & {*c.words} for c in clauses)
     return not is_written or bool(has_ground and not clause.is_condition)
-
-
-def _is_negative(statement: Statement) -> bool:
-    return statement.mood is Mood.NEVER or bool((english.NEGATIONS | {"except", "non"}) & {*statement.words})
 
 
 def _offers_choice(clause: Clause) -> bool:
