@@ -11,21 +11,23 @@ EXTRAS := all
 PYTHON ?= $(or $(shell command -v python$(file <.python-version)),python3)
 endif
 
-.PHONY: install demo test lint
+.PHONY: install demo test pytest lint
 
 install: .venv/installed
 
 .venv/installed: pyproject.toml .python-version
 	@$(PYTHON) -c 'import sys; sys.version_info[:2] in ((3, 12), (3, 13)) or sys.exit("The simulator needs Python 3.12 or 3.13, for which OMPL has wheels: make install PYTHON=/path/to/python3.13")'
 	$(PYTHON) -m venv --clear $(VENV_OPTIONS) .venv
-	$(BIN)/python -m pip install --editable ".[$(EXTRAS),dev]"
+	$(BIN)/python -m pip install --no-compile --editable ".[$(EXTRAS),dev]"
 	$(BIN)/python -m compileall -q */saytree*/
 	touch $@
 
 demo: install
 	$(BIN)/saytree run "Find the mustard bottle and put it on the tray" --fault slip
 
-test: lint
+test: lint pytest
+
+pytest: install
 	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
 lint: install

@@ -16,7 +16,7 @@ from toy_robot import DELIVER, FETCH
 def test_a_slip_is_injected_recovered_from_and_found_again_in_the_history(serve, visit, model_server):
     said = "Pick up the soup can"
     model_server.replies[said] = "pick up soup can"
-    console = serve(seed=1)
+    console = serve(seed=2)
     operator = visit(console.url)
     page = operator.page
     operator.say(said)

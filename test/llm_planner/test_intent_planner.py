@@ -73,7 +73,7 @@ def test_plain_words_need_one_call(ward, said, restated, done):
             "bring jug to bed 1; ring chime",
             ["Chime()", JUG_1],
         ),
-        ("Don't bother with the key, bring the jug to bed 1", "never bring jug to bed 1", [JUG_1]),
+        ("Don't bother with the key, just bring the jug to bed 1", "never bring jug to bed 1", [JUG_1]),
         ("Bring whatever is on the bed 2 to bed 1", "bring bed 2 to bed 1", [JUG_1]),
         ("Get the night light going", "get night light going", [LIGHT]),
         ("The jug is at bed 2. Ring the chime.", "jug is at bed 2; ring chime", ["Chime()"]),

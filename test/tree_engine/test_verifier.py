@@ -216,9 +216,11 @@ def test_a_counter_with_no_end_is_unproven(monkeypatch):
 
 @pytest.mark.parametrize("first", ["", '<Script code="n := 0"/>'])
 def test_a_large_tree_earns_a_larger_limit(monkeypatch, first):
-    monkeypatch.setattr(verifier, "MAX_STATES_VISITED", 100)
+    tree = f"<Sequence>{first}{'<Wave/>' * 120}</Sequence>"
+    monkeypatch.setattr(verifier, "MAX_STATES_VISITED", 400 if first else 100)
+    assert porter(tree).status == "unproven"
     monkeypatch.setattr("saytree_tree_engine.verifying.verdict.NODES_PER_LIMIT", 1)
-    assert porter(f"<Sequence>{first}{'<Wave/>' * 120}</Sequence>").status == "proven"
+    assert porter(tree).status == "proven"
 
 
 def test_a_runaway_loop_does_not_spend_the_limit_of_the_nodes_after_it(monkeypatch):

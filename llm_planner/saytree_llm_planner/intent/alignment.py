@@ -59,22 +59,22 @@ class _Homes:
         after = self._taken[-1] if self._taken else 0
         home = max(range(len(clauses)), key=lambda at: (scores[at], at >= after, -at))
         self._taken.append(home)
-        if statement.mood is Mood.NEVER and self._is_of_next_clause(statement, home):
-            self._taken[-1] += 1
-            return Statement(Mood.DO, statement.words, home + 1)
+        for at in (home + 1, home) if statement.mood is Mood.NEVER else ():
+            if self._follows_a_waiver(statement, at):
+                self._taken[-1] = at
+                return Statement(Mood.DO, statement.words, at)
         if is_condition and "unless" in clauses[home].opener and not self._has_else:
             statement = with_unless(statement, clauses[home])
         return mended(replace(statement, clause=home), self._utterance)
 
-    def _is_of_next_clause(self, statement: Statement, home: int) -> bool:
+    def _follows_a_waiver(self, statement: Statement, at: int) -> bool:
         """In "don't bother with the hat, take the coat", the model may put the one's "never" on the other."""
-        clause, *later = self._utterance.clauses[home:]
+        if not 0 < at < len(clauses := self._utterance.clauses) or "or" in self._utterance.words:
+            return False
+        waiver, clause = clauses[at - 1 : at + 1]
         content = {stem(word) for word in statement.words if word not in english.FUNCTION_WORDS}
-        own_things = {
-            stem(word) for word in clause.words if word not in english.FUNCTION_WORDS and self._utterance.is_thing(word)
-        }
-        is_next = later and not later[0].is_negative and content <= later[0].stems and "or" not in later[0].opener
-        return bool(is_next and own_things and not content & clause.stems)
+        is_waived = waiver.is_negative and "bother" in waiver.words and not content & waiver.stems
+        return is_waived and not clause.is_negative and content <= clause.stems
 
     def _overlap(self, statement: Statement, clause: Clause) -> float:
         content = {word for word in statement.words if word not in english.FUNCTION_WORDS - {"on", "off"}}

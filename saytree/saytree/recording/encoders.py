@@ -31,7 +31,8 @@ def write_mp4(file: Path, images: Iterator[Image.Image]) -> None:
         stream = video.add_stream("libx264", FRAMES_A_SECOND)
         for index, image in enumerate(images):
             if index == 0:
-                stream.width, stream.height, stream.pix_fmt = *image.size, "yuv420p"
+                codec = stream.codec_context
+                codec.width, codec.height, codec.pix_fmt = *image.size, "yuv420p"
             pixels = np.asarray(image)
             video.mux(stream.encode(av.VideoFrame.from_ndarray(pixels)))
         for _ in range(LAST_FRAME_S * FRAMES_A_SECOND):
