@@ -75,6 +75,8 @@ def test_plain_words_need_one_call(ward, said, restated, done):
         ),
         ("Don't bother with the key, just bring the jug to bed 1", "never bring jug to bed 1", [JUG_1]),
         ("Bring whatever is on the bed 2 to bed 1", "bring bed 2 to bed 1", [JUG_1]),
+        ("Leave the night light on", "leave night light on", [LIGHT]),
+        ("I've got the towel. Take the other one to bed 1", "bring towel to bed 1", [BLANKET]),
         ("Get the night light going", "get night light going", [LIGHT]),
         ("The jug is at bed 2. Ring the chime.", "jug is at bed 2; ring chime", ["Chime()"]),
     ],

@@ -119,6 +119,8 @@ class Audit:
         families = {*action.families}
         if Family.MOVE in families:
             families |= {Family.EMPTY, Family.RELEASE, *[Family.DISCARD] * self._has_trash}
+        if Family.CALL in families:
+            families.add(Family.TAKE)  # "get the nurse"
         alike = [
             wording
             for family in families

@@ -37,7 +37,7 @@ EXCEPTING = word_set("except but besides excluding apart than save")
 MANNERS = word_set(
     "please pls plz kindly just also too as well now then finally again quickly quick carefully "
     "gently safely nicely straight immediately asap soon instead afterwards currently still already really fully "
-    "properly completely either ready along"
+    "properly completely either ready along though"
 )
 COURTESIES = word_set(
     "thanks thank cheers hi hey hello ok okay robot can could would will should must shall do does did want wanted "
@@ -97,6 +97,9 @@ def words_in(text: str) -> Words:
     text = re.sub(r"(?i)\bonly (?=(after|once|when|if)\b)", "", text)
     text = re.sub(r"(?i)(?<=[,;.] )((and |but )?if not) (?=\w)", r"\1, ", text)
     text = re.sub(r"(?i)\bapart from\b", "except", text)
+    text = re.sub(
+        r"(?i)(?<=n't) you dare\b|\b(when|whenever|if) you (get|have) a (sec|second|moment|minute|chance)\b", "", text
+    )
     text = _FILLER.sub("", text)
     pieces = re.split(r"(\d*\.\d+)", text.replace("%", " percent"))
     return tuple(word for at, piece in enumerate(pieces) for word in ([piece] if at % 2 else tokens(piece)))

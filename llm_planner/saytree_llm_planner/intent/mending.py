@@ -13,17 +13,21 @@ from saytree_llm_planner.words import stem, word_set
 _INSISTING = word_set("ensure sure verify confirm chance")
 _INQUIRING = word_set("if whether check tell see know look find wonder wondering what where which who how why")
 _OPENS_A_QUESTION = english.COPULAS | word_set("do does did")
+_THE_OTHER = "the other one"
 _OBJECTS = word_set("it them that this")
 _RELATIVE = word_set("that which without except")
 
 
 def mended(statement: Statement, utterance: Utterance) -> Statement:
-    clause = utterance.clauses[statement.clause]
+    clause, *later = utterance.clauses[statement.clause :]
+    if clause.is_remark and later and _THE_OTHER in str(later[0]) and not later[0].is_remark:
+        statement, clause = replace(statement, clause=statement.clause + 1), later[0]
     said = clause.words
     if outright := _replaced(statement, clause, utterance):
         return outright
     words = _without_invented_place(_with_object(statement, clause), utterance)
     words = _with_contents(_with_speaker(words, utterance.clauses), said)
+    words = _with_other(words, said)
     words = _with_source(_with_relative_in_place(words, said), said)
     return Statement(_mood(statement, clause, utterance), words, statement.clause)
 
@@ -98,6 +102,14 @@ def _with_contents(words: english.Words, said: english.Words) -> english.Words:
     """The model may take "whatever is on the tray" for the tray."""
     found = re.search(r"\b(?:whatever|everything|anything|what) (?:that )?(?:is )?(on|in) the (\w+)", " ".join(said))
     return (words[0], "everything", found[1], *words[1:]) if found and words[1:2] == (found[2],) else words
+
+
+def _with_other(words: english.Words, said: english.Words) -> english.Words:
+    """For "the other one", the model may write the very one that it is not."""
+    at = english.position(words, english.PLACING, 1)
+    thing = {*words[1:at]} - english.FUNCTION_WORDS
+    is_spelt_out = thing and not thing & {*said} and _THE_OTHER in " ".join(said)
+    return (words[0], "other", "one", *words[at:]) if is_spelt_out else words
 
 
 def _with_speaker(words: english.Words, clauses: Sequence[Clause]) -> english.Words:

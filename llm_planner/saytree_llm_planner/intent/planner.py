@@ -53,7 +53,7 @@ class IntentPlanner:
         self._lexicon = Lexicon(domain.world)
         self._judge = Judge(model)
         self._descriptions = Descriptions(self._lexicon, self._judge, self._skills.states)
-        self._parser = Parser(self._lexicon.knows, self._skills.has_verb)
+        self._parser = Parser(self._lexicon, self._skills.has_verb)
         model.prepare(INTENT_PROMPT)
         self.forget()
 

@@ -191,6 +191,7 @@ class Referents:
         return not (english.FIRST_PERSON & {*clause.words} or self.utterance.has_verb(clause))
 
     def _described(self, phrase: NounPhrase, tag: str | None, wants_one: bool) -> Choices:
+        phrase = self._with_noun(phrase)
         quantity = phrase.quantity
         if quantity == "bare":
             quantity = "any" if wants_one else "every" if phrase.is_plural else "one"
@@ -214,6 +215,13 @@ class Referents:
         if phrase.content and not any(map(self.utterance.has, phrase.content)):
             self.mentions.inferred |= chosen
         return choices
+
+    def _with_noun(self, phrase: NounPhrase) -> NounPhrase:
+        """In "the red paint, no, the blue", the noun goes without saying."""
+        if phrase.words[:1] != ("the",) or len(phrase.words) != 2 or self.lexicon.named(phrase.words[1:]):
+            return phrase
+        fuller = [(*phrase.words, noun) for noun in self.utterance.words if self.lexicon.named([phrase.words[1], noun])]
+        return replace(phrase, words=fuller[0]) if len({*fuller}) == 1 else phrase
 
     def _taste(self, found: Sequence[str]) -> str:
         """A remark that bears on which to choose: "a soda, but I am watching my sugar"."""

@@ -15,7 +15,9 @@ _TOKENS_PER_WORD = 3
 _WORDS_ADDED = 4
 _STRUCTURE = word_set("ensure never to is not it")
 _ABOUT_FAILURE = frozenset(stems("fail failure recover recovery retry wrong error mistake slip again problem"))
-_WITH_FAILURE = frozenset(stems("detect handle fix check notice try case task during drop miss fall happen keep work"))
+_WITH_FAILURE = frozenset(
+    stems("detect handle fix check notice try case task during while do drop miss fall happen keep work")
+)
 
 
 def restate(model: Model, utterance: Utterance, grammar: str | None = None) -> str:

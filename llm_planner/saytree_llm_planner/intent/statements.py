@@ -16,6 +16,7 @@ from enum import Enum, auto
 
 from saytree_llm_planner.intent import english
 from saytree_llm_planner.intent.english import Words, position, text_of, words_in
+from saytree_llm_planner.intent.lexicon import Lexicon
 from saytree_llm_planner.intent.thesaurus import PAST_FORMS
 from saytree_llm_planner.model import ModelError
 from saytree_llm_planner.words import word_set
@@ -28,7 +29,8 @@ _RELATIVE = word_set("which what whatever whichever where")
 _TIMING = word_set("then before after once when")
 _ASKS = word_set("what where which who how why is are do does")
 _PADDING = re.compile(r"^((first|next|now|also|please|sorry|,) )+|( (first|next|right (now|away)|,))+$")
-_NO_STATEMENT = word_set("nothing actually no sorry only oh hang on ,")
+_KEEPING = re.compile(r"(?:leave|keep) (.+) (on|off|running|open|closed|shut|locked|unlocked)")
+_NO_STATEMENT = word_set("nothing actually no sorry only oh hang on one ,")
 _LINGERING = re.compile(
     r"(end up )?(hang|hover|linger|loiter|stay|stand|remain)(ing)?( (around|about|at|near|by|in))+ "
 )
@@ -79,8 +81,8 @@ class Line:
 
 
 class Parser:
-    def __init__(self, is_thing: Callable[[str], bool], is_verb: Callable[[str], bool]) -> None:
-        self._is_thing, self._is_verb = is_thing, is_verb
+    def __init__(self, lexicon: Lexicon, is_verb: Callable[[str], bool]) -> None:
+        self._is_thing, self._named, self._is_verb = lexicon.knows, lexicon.named, is_verb
 
     def lines(self, reply: str) -> list[Line]:
         lines: list[Line] = []
@@ -133,6 +135,8 @@ class Parser:
                 return
         if mood is Mood.NEVER and (lingering := _LINGERING.match(text)):
             yield Statement(Mood.ENSURE, ("you", "are", "not", "at", *words[len(lingering[0].split()) :]))
+        elif mood is Mood.DO and (kept := _KEEPING.fullmatch(text)):
+            yield Statement(Mood.ENSURE, (*kept[1].split(), "is", kept[2]))
         elif not {*words} <= _NO_STATEMENT:
             yield Statement(mood, words)
 
@@ -146,6 +150,7 @@ class Parser:
         if len(rest) < len(right) and right[0] not in ("not", "no"):
             return own_mood, rest
         is_noun = self._is_thing(right[0]) and not (right[1:] and right[1] not in english.PLACING | english.JOINERS)
+        is_noun = is_noun or bool(right[1:] and self._named(right[:2]))  # "the cook or head waiter"
         if self._is_verb(right[0]) and not is_noun and right[1:2] != ("of",):
             return Mood.DO if mood is not Mood.NEVER else mood, right
         is_gapped = all(0 < position(side, english.PLACING) < len(side) - 1 for side in (left, right))

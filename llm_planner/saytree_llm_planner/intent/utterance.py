@@ -33,7 +33,7 @@ _ONLY_MANNERS = re.compile(
     r"|you (prefer|like|want)|(it|that) is (ok|okay|fine|alright|possible|easier|not too))\b"
 )
 _BEFORE_AN_ORDER = word_set("you have can could would will please also just")
-_PAST = word_set("left came went said broke fell spilt")
+_PAST = word_set("was were left came went said broke fell spilt")
 _ELLIPSIS = re.compile(r"so|((it|they|there) (is|are|has|have) )?not( there| one| any)?")
 """What follows an "if" that only means "else"."""
 _LONG_WORD = 7
