@@ -8,6 +8,7 @@ from snowballstemmer import stemmer
 _CARDINALS = "one two three four five six seven eight nine ten eleven twelve"
 _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth"
 _DIGITS = {word: str(value) for words in (_CARDINALS, _ORDINALS) for value, word in enumerate(words.split(), 1)}
+SINGULAR_IN_S = frozenset({"lens", "gas", "canvas", "atlas"})
 
 
 def tokens(text: str) -> list[str]:
@@ -21,6 +22,8 @@ def tokens(text: str) -> list[str]:
 @lru_cache(maxsize=65_536)
 def stem(word: str) -> str:
     """The form in which words are compared: "boxes" is "box", and "sixth" is "6"."""
+    if word in SINGULAR_IN_S:
+        return stem(f"{word}es")
     american = re.sub(r"(?<=\w{4})is(?=(e|es|ed|er|ers|ing)$)", "iz", word)
     return _DIGITS.get(word) or str(stemmer("english").stemWord(american))
 

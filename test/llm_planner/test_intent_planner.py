@@ -97,6 +97,11 @@ def test_to_wait_somewhere_takes_nothing_back(ward):
     assert calls(result)[-2:] == [JUG_1, "Drive(bed_2)"]
 
 
+def test_a_thing_that_opens_a_clause_is_not_taken_for_its_verb(ward):
+    result = ward.hear("Jug to bed 1", "go to bed 1", "yes")
+    assert (result.status, calls(result)) == ("question", [])
+
+
 def test_a_clause_of_timing_is_not_passed_over(ward, model_server):
     model_server.replies["ring the chime"] = "ring chime"
     result = ward.hear("Bring the jug to bed 1 before you ring the chime", "bring jug to bed 1")

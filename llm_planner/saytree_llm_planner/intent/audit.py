@@ -150,7 +150,8 @@ class Audit:
         lexicon, swept = self.referents.lexicon, self.referents.mentions.swept
         for word in leftovers:
             is_name = lexicon.named([word]) or len(lexicon.partly_named(word)) == 1 or lexicon.described(word) & swept
-            is_verb = word == clause.words[0] or stem(word) in self.skills.verbs
+            is_sent = lexicon.named([word]) and english.PLACING & {*clause.words[1:2]}  # "ladder to the shed"
+            is_verb = (word == clause.words[0] and not is_sent) or stem(word) in self.skills.verbs
             is_telling = (is_name or self.referents.descriptions.state_told_by(word)) and not is_verb
             if is_telling or stem(word).isdecimal() or word in _OF_TIME | english.ELSEWHERE:
                 raise unclear(f"what to do about {word!r} in {str(clause)!r}")
@@ -162,6 +163,9 @@ class Audit:
             return
         if clause.is_condition:
             raise unclear(f"the condition {str(clause)!r}")
+        is_only_taken = all(each.skill in self.skills.of_family(Family.TAKE) for each in doing)
+        if clause.is_remark and is_only_taken and not self._verbs_in(clause):  # holding a dead battery mends nothing
+            raise self.reader.unable(str(clause))
         wish = english.text_of(self.referents.utterance.words) if clause.is_remark else str(clause)
         self._check_wanted(wish, doing, SURE_OF_ACTION if leftovers and not clause.is_remark else SURE_OF_HINT)
 

@@ -87,6 +87,8 @@ def words_in(text: str) -> Words:
     """Like `tokens`, but with "it's" spelt out, and with 0.5 and 50% kept whole."""
     text = re.sub(r"(?i)\b(it|there|that|what|where|who|he|she|here)'s\b", r"\1 is", text)
     text = re.sub(rf"(?i)(?<!let)'s (?={_AFTER_IS}\b)", " is ", text)
+    text = re.sub(r"(?i)^((?:the|that|my) \w+(?: \w+)?)'s (?=\w+\W*$)", r"\1 is ", text)
+    text = re.sub(r" - |\s*[\u2013\u2014]\s+|\u2014", ", ", text)
     text = re.sub(r"(?i)'re\b", " are", re.sub(r"(?i)'m\b", " am", text.replace("&", " and ")))
     text = _LARGE_NUMBER.sub(lambda found: f"{stated(found[0])[0]:g}", text)
     text = re.sub(r"(?i)\b(out of the way|to (one |the )?side(?! (?!and|then)\w))\b", "aside", text)
@@ -95,7 +97,7 @@ def words_in(text: str) -> Words:
     text = re.sub(r"(?i)(?<!each )(?<!every )\b(any |either )?one of (the )?(two|three|four) ", "any of the ", text)
     text = re.sub(r"(?i)\b((?:all|every\w*) (?:the )?(?:\w+ )?)(?<!the )bar (?=the )", r"\1except ", text)
     text = re.sub(r"(?i)\bonly (?=(after|once|when|if)\b)", "", text)
-    text = re.sub(r"(?i)(?<=[,;.] )((and |but )?if not) (?=\w)", r"\1, ", text)
+    text = re.sub(r"(?i)(?<=[,;.?] )((and |but )?if (not|so)) (?=\w)", r"\1, ", text)
     text = re.sub(r"(?i)\bapart from\b", "except", text)
     text = re.sub(
         r"(?i)(?<=n't) you dare\b|\b(when|whenever|if) you (get|have) a (sec|second|moment|minute|chance)\b", "", text

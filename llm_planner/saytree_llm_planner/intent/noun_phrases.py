@@ -8,7 +8,7 @@ from typing import Literal
 from saytree_llm_planner.intent import english
 from saytree_llm_planner.intent.english import Words, position, words_in
 from saytree_llm_planner.intent.thesaurus import PEOPLE
-from saytree_llm_planner.words import count_of, word_set
+from saytree_llm_planner.words import SINGULAR_IN_S, count_of, word_set
 
 _EXCEPTION = re.compile(
     r"\b(?:(?:that|which) (?:is|are|do|does) not(?: have| contain| need| use)?"
@@ -85,7 +85,9 @@ class NounPhrase:
 
     @property
     def is_plural(self) -> bool:
-        plural = any(word.endswith("s") and not word.endswith(("ss", "us", "is")) for word in self.head[-1:])
+        plural = any(
+            word.endswith("s") and not word.endswith(("ss", "us", "is")) for word in {*self.head[-1:]} - SINGULAR_IN_S
+        )
         return plural or bool({*self.words} & {"them", "these", "those", "rest", "stuff"})
 
 

@@ -276,8 +276,8 @@ class Referents:
     def _named_earlier(self, pool: Set[str]) -> Choices | None:
         """In "start the oven after putting the pie in it", the oven is spoken of first and read last."""
         words = self.utterance.words
-        before = words[: words.index("it")] if "it" in words else ()
-        names = {name for word in before for name in self.lexicon.named([word])} & pool
+        before = {*words[: words.index("it")]} - english.FUNCTION_WORDS if "it" in words else set()
+        names = {name for word in before for name in self.lexicon.singled_out(word)} & pool
         return [tuple(names)] if len(names) == 1 else None
 
     def _is_in_hand(self, phrase: NounPhrase) -> bool:

@@ -54,7 +54,8 @@ class Rewording:
         yield from filter(None, map(self._best, self._idioms(verb, rest, said)))
         yield from filter(None, [self._best(statement.words)])
         # "Shelve it", "bin it"
-        if statement.mood is Mood.DO and self._referents.lexicon.partly_named(verb) and verb in said:
+        is_place = self._referents.lexicon.partly_named(verb) and stem(verb) not in self._skills.verbs
+        if statement.mood is Mood.DO and is_place and verb in said:
             placed = self._best(("bring", *rest, "to", verb))
             yield from [placed] if placed and placed.least_fit >= POINTED else []
 

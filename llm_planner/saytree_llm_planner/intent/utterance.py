@@ -19,7 +19,8 @@ _SUBJECTS = word_set("i we it there he she they everyone someone somebody whoeve
 _WISHES = word_set("want wants need needs like love should must go goes belong belongs please also")
 _DEMANDS = word_set("sure ensure verify check confirm if unless whether")
 _CORRECTION = re.compile(
-    r"(?:(?:oh|oops|hm+|um|er|no(?= ,| wait| not| i | the | an? | to | on | in |$)|sorry(?! to| for)"
+    r"(?:(?:oh|oops|hm+|um|er|no(?= ,| wait| hang| hold| sorry| not"
+    r"| i | the | an? | to | on | in |$)|sorry(?! to| for)"
     r"|wait(?! (?:at|by|in|on|near|for|there|here|until|outside|beside|next|\d+|a \w+)\b)\b"
     r"|(?:hang|hold) on(?= ,|$)|actually|rather|i meant?|make (?:that|it)(?= the | an? | \d)"
     r"|(?:scratch|forget) that|correction|on second thoughts?)(?: ,)?(?: |$))+"
