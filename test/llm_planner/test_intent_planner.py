@@ -77,6 +77,11 @@ def test_plain_words_need_one_call(ward, said, restated, done):
         ("Bring whatever is on the bed 2 to bed 1", "bring bed 2 to bed 1", [JUG_1]),
         ("Leave the night light on", "leave night light on", [LIGHT]),
         ("I've got the towel. Take the other one to bed 1", "bring towel to bed 1", [BLANKET]),
+        (
+            "Ring the chime and when that's done bring the jug to bed 1",
+            "ring chime; bring jug to bed 1",
+            ["Chime()", JUG_1],
+        ),
         ("Get the night light going", "get night light going", [LIGHT]),
         ("The jug is at bed 2. Ring the chime.", "jug is at bed 2; ring chime", ["Chime()"]),
     ],

@@ -87,7 +87,7 @@ def words_in(text: str) -> Words:
     """Like `tokens`, but with "it's" spelt out, and with 0.5 and 50% kept whole."""
     text = re.sub(r"(?i)\b(it|there|that|what|where|who|he|she|here)'s\b", r"\1 is", text)
     text = re.sub(rf"(?i)(?<!let)'s (?={_AFTER_IS}\b)", " is ", text)
-    text = re.sub(r"(?i)^((?:the|that|my) \w+(?: \w+)?)'s (?=\w+\W*$)", r"\1 is ", text)
+    text = re.sub(r"(?i)^((?:(?:the|that|my) (?:\w+ )?)?(?!let)\w+)'s (?=\w+\W*$)", r"\1 is ", text)
     text = re.sub(r" - |\s*[\u2013\u2014]\s+|\u2014", ", ", text)
     text = re.sub(r"(?i)'re\b", " are", re.sub(r"(?i)'m\b", " am", text.replace("&", " and ")))
     text = _LARGE_NUMBER.sub(lambda found: f"{stated(found[0])[0]:g}", text)
@@ -102,6 +102,7 @@ def words_in(text: str) -> Words:
     text = re.sub(
         r"(?i)(?<=n't) you dare\b|\b(when|whenever|if) you (get|have) a (sec|second|moment|minute|chance)\b", "", text
     )
+    text = re.sub(r"(?i)\b(when|once|after) (that is|it is|you are) (done|finished)\b(?! with| \w+ing)", "then", text)
     text = _FILLER.sub("", text)
     pieces = re.split(r"(\d*\.\d+)", text.replace("%", " percent"))
     return tuple(word for at, piece in enumerate(pieces) for word in ([piece] if at % 2 else tokens(piece)))

@@ -69,7 +69,8 @@ class Rewording:
             yield ("clean", *things)
         called = tuple(word for word in rest if word not in english.SPEAKER | english.PLACING | {"over"})
         for action in self._skills.of_family(Family.CALL) if verb in ("get", "fetch", "bring") and called else ():
-            yield from [("call", *called)] if self._referents.fit(called, action.tags[0]) >= KNOWN else []
+            named = self._referents.descriptions.named(NounPhrase(called))
+            yield from [("call", *called)] if named & self._referents.lexicon.pool(action.tags[0]) else []
         yield from self._without_speaker(verb, rest, said)
         if Family.DISCARD in families and self._is_thrown_away(verb, rest):
             yield ("bring", *things[: position(things, _INTO, 1)], "to", "trash")

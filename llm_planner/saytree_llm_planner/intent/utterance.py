@@ -35,7 +35,7 @@ _ONLY_MANNERS = re.compile(
 )
 _BEFORE_AN_ORDER = word_set("you have can could would will please also just")
 _PAST = word_set("was were left came went said broke fell spilt")
-_ELLIPSIS = re.compile(r"so|((it|they|there) (is|are|has|have) )?not( there| one| any)?")
+_ELLIPSIS = re.compile(r"so|((it|he|she|they|there) (is|are|has|have) )?not( there| one| any)?")
 """What follows an "if" that only means "else"."""
 _LONG_WORD = 7
 _MOST_MODIFIERS = 3
@@ -84,7 +84,8 @@ class Clause:
             return False
         if {"because", "since", "while"} & {*self.opener} or ("so" in self.opener and self.words[0] in _SUBJECTS):
             return True
-        if self.words[0] == "something" and "".join(self.words[1:2]).endswith("ed"):
+        is_exclaimed = self.words[:2] in (("what", "a"), ("what", "an"))
+        if is_exclaimed or (self.words[0] == "something" and "".join(self.words[1:2]).endswith("ed")):
             return True
         is_news = self.words[0] in ("a", "an") and not {"that", "which", "who"} & {*self.words}
         opens = (
@@ -217,7 +218,7 @@ class Utterance:
     def _has_subject(self, words: Words) -> bool:
         """Of a clause with no article before it: "lathe 1 is full", "night shift left a mess"."""
         is_past = any(word in _PAST and before not in english.FUNCTION_WORDS for before, word in pairwise(words[1:4]))
-        is_state = self.is_thing(words[0]) and bool({"is", "are"} & {*words[1:4]})
+        is_state = self.is_thing(words[0]) and bool({"is", "are", "has"} & {*words[1:4]})
         return (is_state or is_past) and not self.is_verb(words[0])
 
     def _opens_prohibition(self, at: int) -> bool:
