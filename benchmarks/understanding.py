@@ -4,7 +4,7 @@ python benchmarks/understanding.py [SUITE_DIR ...] [--job DIR] [--xml-every N] [
 python benchmarks/understanding.py --growth
 
 A suite is a folder with cases.jsonl, and with library.yaml and world.yaml unless it is for the stock desk. The default
-is every folder in benchmarks/suites, which were first scored unseen; that of painting needs --job, the job of Kim et al.
+is every folder in benchmarks/suites, each first scored unseen; that of painting needs --job, the job of Kim et al.
 Those in benchmarks/tuning were tuned on. `xml` is slow, so it gets every Nth case, and the last column compares the two
 planners' medians on just those. --growth times the same sentences in worlds of 100 and 1,000 entities.
 """

@@ -81,28 +81,36 @@ _FILLER = re.compile(
     r"|(take care of|see to|deal with|handle|sort) (it|that|this)( out)?"
     r"|for now|any ?more|any longer)(?=\s*([.,;!?]|$))"
 )
+_PLAINER = [
+    (re.compile(pattern, re.IGNORECASE), plain)
+    for pattern, plain in (
+        (r"\b(it|there|that|what|where|who|he|she|here)'s\b", r"\1 is"),
+        (rf"(?<!let)'s (?={_AFTER_IS}\b)", " is "),
+        (r"^((?:(?:the|that|my) (?:\w+ )?)?(?!let)\w+)'s (?=\w+\W*$)", r"\1 is "),
+        (r" - |[\u2013\u2014] |\u2014", ", "),
+        (r"&", " and "),
+        (r"'m\b", " am"),
+        (r"'re\b", " are"),
+        (r"\b(out of the way|to (one |the )?side(?! (?!and|then)\w))\b", "aside"),
+        (r"\b(before|after) (you do|doing)( that| so| it)?(?=,)", r"\1 that"),
+        (r"\b(instead of|rather than)\b", ", not"),
+        (r"(?<!each )(?<!every )\b(any |either )?one of (the )?(two|three|four) ", "any of the "),
+        (r"\b((?:all|every\w*) (?:the )?(?:\w+ )?)(?<!the )bar (?=the )", r"\1except "),
+        (r"\bapart from\b", "except"),
+        (r"\bonly (?=(after|once|when|if)\b)", ""),
+        (r"(?<=[,;.?] )((and |but )?if (not|so)) (?=\w)", r"\1, "),
+        (r"(?<=n't) you dare\b|\b(when|whenever|if) you (get|have) a (sec|second|moment|minute|chance)\b", ""),
+        (r"\b(when|once|after) (that is|it is|you are) (done|finished)\b(?! with| \w{3,}ing)", "then"),
+    )
+]
+"""Turns of speech, each with the plainer one that the checks know."""
 
 
 def words_in(text: str) -> Words:
     """Like `tokens`, but with "it's" spelt out, and with 0.5 and 50% kept whole."""
-    text = re.sub(r"(?i)\b(it|there|that|what|where|who|he|she|here)'s\b", r"\1 is", text)
-    text = re.sub(rf"(?i)(?<!let)'s (?={_AFTER_IS}\b)", " is ", text)
-    text = re.sub(r"(?i)^((?:(?:the|that|my) (?:\w+ )?)?(?!let)\w+)'s (?=\w+\W*$)", r"\1 is ", text)
-    text = re.sub(r" - |\s*[\u2013\u2014]\s+|\u2014", ", ", text)
-    text = re.sub(r"(?i)'re\b", " are", re.sub(r"(?i)'m\b", " am", text.replace("&", " and ")))
     text = _LARGE_NUMBER.sub(lambda found: f"{stated(found[0])[0]:g}", text)
-    text = re.sub(r"(?i)\b(out of the way|to (one |the )?side(?! (?!and|then)\w))\b", "aside", text)
-    text = re.sub(r"(?i)\b(before|after) (you do|doing)( that| so| it)?(?=,)", r"\1 that", text)
-    text = re.sub(r"(?i)\b(instead of|rather than)\b", ", not", text)
-    text = re.sub(r"(?i)(?<!each )(?<!every )\b(any |either )?one of (the )?(two|three|four) ", "any of the ", text)
-    text = re.sub(r"(?i)\b((?:all|every\w*) (?:the )?(?:\w+ )?)(?<!the )bar (?=the )", r"\1except ", text)
-    text = re.sub(r"(?i)\bonly (?=(after|once|when|if)\b)", "", text)
-    text = re.sub(r"(?i)(?<=[,;.?] )((and |but )?if (not|so)) (?=\w)", r"\1, ", text)
-    text = re.sub(r"(?i)\bapart from\b", "except", text)
-    text = re.sub(
-        r"(?i)(?<=n't) you dare\b|\b(when|whenever|if) you (get|have) a (sec|second|moment|minute|chance)\b", "", text
-    )
-    text = re.sub(r"(?i)\b(when|once|after) (that is|it is|you are) (done|finished)\b(?! with| \w+ing)", "then", text)
+    for pattern, plain in _PLAINER:
+        text = pattern.sub(plain, text)
     text = _FILLER.sub("", text)
     pieces = re.split(r"(\d*\.\d+)", text.replace("%", " percent"))
     return tuple(word for at, piece in enumerate(pieces) for word in ([piece] if at % 2 else tokens(piece)))
