@@ -107,7 +107,7 @@ def sit(context, prefix: Path) -> None:
     with tempfile.TemporaryDirectory() as scratch, ModelServer() as scripted:
         os.environ["SAYTREE_CACHE"] = scratch
         scripted.replies |= REPLIES
-        common = {"run_dir": Path(scratch, "runs"), "pace": 3, "seed": 1, **scripted.options}
+        common = {"run_dir": Path(scratch, "runs"), "pace": 3, "seed": 2, **scripted.options}
         with serving(Options(**common)) as console:
             fetching(sitter := Sitter(context, console.url, prefix))
             sitter.page.close()
